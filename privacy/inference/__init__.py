@@ -1,0 +1,1 @@
+"""What the server may believe about people, given only their noisy reports."""
