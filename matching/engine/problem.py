@@ -1,6 +1,6 @@
 """One round's seating problem. People are 0..n-1 and tables 0..t-1."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,9 +14,7 @@ NO_SEAT = -1
 NO_ORGANISATION = -1
 ANY_LANGUAGE = np.uint64(2**64 - 1)
 
-
-def _optional() -> Any:
-    return field(default=None, repr=False)
+_OPTIONAL: Any = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,34 +31,34 @@ class Problem:
     capacities: Array
     """The chairs at each table; see `tables.open_floor` when chairs are not limited."""
 
-    left: Array = _optional()
-    right: Array = _optional()
+    left: Array = _OPTIONAL
+    right: Array = _OPTIONAL
     """(n, f) factors: a pair at one table scores left[i]·right[j] + left[j]·right[i]."""
-    bonus_pairs: Array = _optional()
-    bonuses: Array = _optional()
+    bonus_pairs: Array = _OPTIONAL
+    bonuses: Array = _OPTIONAL
     """Signed additions to the scores of `bonus_pairs`."""
 
     # Hard rules, never broken.
-    forbidden: Array = _optional()
-    languages: Array = _optional()
+    forbidden: Array = _OPTIONAL
+    languages: Array = _OPTIONAL
     """Bit masks; everyone at a table shares a bit. An empty mask fits any table."""
-    needs_step_free: Array = _optional()
-    step_free: Array = _optional()
+    needs_step_free: Array = _OPTIONAL
+    step_free: Array = _OPTIONAL
     """For each table. Left out, every table is step-free."""
-    fixed: Array = _optional()
+    fixed: Array = _OPTIONAL
     """The only table at which each person may sit, or NO_SEAT for any."""
 
     # Soft rules, in order of importance; each outranks any score.
-    met: Array = _optional()
+    met: Array = _OPTIONAL
     """Pairs, listed once for each earlier meeting."""
-    organisations: Array = _optional()
-    newcomers: Array = _optional()
+    organisations: Array = _OPTIONAL
+    newcomers: Array = _OPTIONAL
 
-    priority: Array = _optional()
+    priority: Array = _OPTIONAL
     """When not everyone can sit, higher values sit first."""
-    start: Array = _optional()
+    start: Array = _OPTIONAL
     """The plan that `repair` mends, or that `solve` improves on."""
-    movable: Array = _optional()
+    movable: Array = _OPTIONAL
     """A flag for each person: whom `repair` should move when it has the choice."""
 
     seed: int = 0
@@ -68,7 +66,7 @@ class Problem:
     """Moves to try; None picks a number to suit the head count."""
     rounds_left: int | None = None
     """Rounds still to seat, this one included, if the organiser stated their number."""
-    future: Array = _optional()
+    future: Array = _OPTIONAL
     """(rounds, n) plans that the last `plan_ahead` made for this round and those after it.
 
     Anyone who has arrived since then has NO_SEAT in them.
