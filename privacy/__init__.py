@@ -1,0 +1,1 @@
+"""Private reports: how they are drawn, budgeted, interpreted and released."""
