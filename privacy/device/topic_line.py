@@ -47,7 +47,7 @@ class TopicLine:
 def centre_width(hundredths: int, leaves: int) -> int:
     """How many neighbouring leaves a report points at.
 
-    The square wave's share of the line (Li et al. 2020, arXiv 1912.01051), to the nearest leaf:
+    The square-wave mechanism's share of the line, to the nearest leaf:
     (ε e^ε - e^ε + 1) / (e^ε (e^ε - 1 - ε)). To change it, see "Changing the mechanism" in
     docs/device-spec.md.
     """
