@@ -11,7 +11,7 @@ from typing import Any
 from .errors import BudgetError, ReportError, StorageError
 from .reports import POSTER, SLIDERS, TOPICS, Report, draw_poster, draw_sliders, draw_topics
 from .stores import Store
-from .topic_line import TopicId, TopicLine
+from .topic_line import TopicId, TopicLine, distinct_picks
 
 MAX_TOTAL_EPSILON = 8
 
@@ -70,7 +70,7 @@ class Ledger:
 
     def keep_picks(self, picks: Iterable[TopicId]) -> None:
         with self._editing() as state:
-            state.picks = list(picks)
+            state.picks = distinct_picks(picks)
 
     def keep_answers(self, answers: Iterable[float]) -> None:
         """Remember the slider answers, each scaled to [-1, 1]."""
@@ -94,7 +94,9 @@ class Ledger:
         another: bool = False,
     ) -> Entry | None:
         def draw(state: _State) -> Report:
-            return draw_topics(state.picks, pinned, line, epsilon, self._rng)
+            # Failing on a pick that has left the line would show the server who had picked it.
+            picks = [pick for pick in state.picks if pick in line.topics]
+            return draw_topics(picks, pinned, line, epsilon, self._rng)
 
         return self._prepare(TOPICS, draw, server, another)
 

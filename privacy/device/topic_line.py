@@ -63,6 +63,13 @@ def topic_mechanism(hundredths: int, leaves: int) -> Mechanism:
     return Mechanism(leaves, centre_width(hundredths, leaves), high_weight(hundredths))
 
 
+def distinct_picks(picks: Iterable[TopicId]) -> list[TopicId]:
+    distinct = list(dict.fromkeys(picks))
+    if len(distinct) > MAX_PICKS:
+        raise ReportError(f"Pick at most {MAX_PICKS} topics.")
+    return distinct
+
+
 def fill_slots(
     picks: Iterable[TopicId], pinned: Iterable[TopicId], line: TopicLine, rng: Random
 ) -> list[int]:
@@ -71,9 +78,7 @@ def fill_slots(
     The picks repeat from a random start. That makes each equally likely in every slot even when
     their number does not divide the slots, so the reported slot says nothing.
     """
-    picked, public = line.positions(picks), line.positions(pinned)
-    if len(picked | public) > MAX_PICKS:
-        raise ReportError(f"Pick at most {MAX_PICKS} topics, pinned ones included.")
+    picked, public = line.positions(distinct_picks(picks)), line.positions(pinned)
     candidates = sorted(picked - public or public) or [rng.randrange(len(line.topics))]
     start = rng.randrange(len(candidates))
     return [candidates[(start + slot) % len(candidates)] for slot in range(MAX_PICKS)]

@@ -114,6 +114,12 @@ function report(kind, line, hundredths, slots, bins) {
   return { kind, mechanism: MECHANISM_VERSION, line, epsilon, k: slots.length, slots, bins };
 }
 
+function distinctPicks(picks) {
+  const distinct = [...new Set(picks)];
+  if (distinct.length > MAX_PICKS) throw new ReportError(`Pick at most ${MAX_PICKS} topics.`);
+  return distinct;
+}
+
 function positions(chosen, topics) {
   const found = new Set(Array.from(chosen, (topic) => topics.indexOf(topic)));
   if (found.has(-1)) throw new ReportError("A picked topic is not on this event's topic line.");
@@ -129,10 +135,7 @@ function fillSlots(picks, pinned, topics, below) {
     throw new ReportError("A topic line must not list a topic twice.");
   }
   const shown = positions(pinned, topics);
-  const hidden = positions(picks, topics).filter((position) => !shown.includes(position));
-  if (hidden.length + shown.length > MAX_PICKS) {
-    throw new ReportError(`Pick at most ${MAX_PICKS} topics, pinned ones included.`);
-  }
+  const hidden = positions(distinctPicks(picks), topics).filter((leaf) => !shown.includes(leaf));
   const candidates = ascending(hidden.length ? hidden : shown);
   if (!candidates.length) candidates.push(below(topics.length));
   const start = below(candidates.length);
@@ -254,7 +257,7 @@ export class Ledger {
   }
 
   keepPicks(picks) {
-    write(`${this.#key}:picks`, [...picks]);
+    write(`${this.#key}:picks`, distinctPicks(picks));
   }
 
   /** Remember the slider answers, each scaled to [-1, 1]. */
@@ -272,7 +275,9 @@ export class Ledger {
   }
 
   prepareTopics(pinned, line, epsilon, server, { another = false } = {}) {
-    const draw = () => drawTopics(this.picks, pinned, line, epsilon);
+    // Failing on a pick that has left the line would show the server who had picked it.
+    const onLine = (pick) => line.topics.includes(pick);
+    const draw = () => drawTopics(this.picks.filter(onLine), pinned, line, epsilon);
     return this.#prepare("topics", draw, server, another);
   }
 
