@@ -1,0 +1,150 @@
+"""Raise a block's score by simulated annealing, never adding to its penalties.
+
+A table's pairs are divided by its size less one. Each person thus counts once, for the mean of
+their table-mates, and a large table is worth no more than a small one.
+"""
+
+import numpy as np
+
+from matching.engine.problem import NO_SEAT, Array, Plan
+from matching.engine.solver.block import NOBODY, Block, Seats, seats_of
+from matching.engine.solver.kernel import kernel, new_seed, pick, random_bits, tolerance
+from matching.engine.solver.swaps import penalty_change, pick_chair, swap
+from matching.engine.tables import head_counts, table_mates
+
+PARTNERS = 24
+# From this size up, keeping each person's total with every table beats adding up table-mates.
+LARGE_TABLE = 8
+TRIAL_SHARE = 0.06
+TRIAL_COOLING = 0.7 ** np.arange(20)
+# The real run spans the temperatures at which the trial still lacked these shares of its gain.
+HOT, COLD = 0.4, 0.01
+STEPS = 100
+
+
+def score(block: Block, plan: Plan) -> float:
+    first, second = table_mates(plan).T
+    mates = head_counts(plan, len(block.limits))[plan[first]] - 1
+    return float((block.scores[first, second] / mates).sum())
+
+
+def best_partners(block: Block, rng: np.random.Generator) -> Array:
+    """Whose tables each person should try: those they suit better than others do."""
+    people = len(block.scores)
+    if people <= 2 * PARTNERS or block.limits.max() > LARGE_TABLE:
+        return np.empty((people, 0), dtype=np.int16)
+    appeal = block.scores - DISCOUNT * block.scores.max(axis=0)
+    np.putmask(appeal, block.penalties > 0, -np.inf)
+    np.fill_diagonal(appeal, -np.inf)
+    return np.argpartition(appeal, -PARTNERS)[:, -PARTNERS:].astype(np.int16)
+
+
+DISCOUNT = 0.5
+
+
+def anneal(block: Block, partners: Array, plan: Plan, moves: int, rng: np.random.Generator) -> Plan:
+    """A quick trial finds the temperatures that matter; the real run spends its moves there."""
+    seats = seats_of(plan, len(block.limits))
+    movers = np.flatnonzero(block.free & (plan != NO_SEAT))
+    size = seats.counts.max()
+    spread = float(block.scores[movers[:64]].std()) if len(movers) else 0
+    if spread == 0:
+        return plan
+    totals = np.empty((0, len(plan)), dtype=np.float32)
+    if size >= LARGE_TABLE:
+        totals = (plan == np.arange(len(block.limits))[:, None]).astype(np.float32) @ block.scores
+
+    def run(temperatures: Array, share: float) -> Array:
+        gains = np.empty(len(temperatures))
+        each = int(moves * share / len(temperatures)) + 1
+        _search(block, seats, totals, partners, movers, temperatures, each, new_seed(rng), gains)
+        return gains
+
+    trial = 2 * spread / np.sqrt(size - 1) * TRIAL_COOLING
+    gains = run(trial, TRIAL_SHARE)
+    after_trial = seats.plan.copy()
+    lacking = np.minimum.accumulate(gains.max() - gains)
+    hot, cold = np.exp(np.interp(-lacking[0] * np.array([HOT, COLD]), -lacking, np.log(trial)))
+    run(
+        np.append(np.geomspace(hot, cold, STEPS), cold * np.array([0.5, 0.25, 0.1, 0])),
+        1 - TRIAL_SHARE,
+    )
+    return max(plan, after_trial, seats.plan, key=lambda candidate: score(block, candidate))
+
+
+@kernel
+def _search(
+    block: Block,
+    seats: Seats,
+    totals: Array,
+    partners: Array,
+    movers: Array,
+    temperatures: Array,
+    moves: int,
+    seed: int,
+    gains: Array,
+) -> None:
+    """Try `moves` swaps at each temperature, and note the gain so far after each."""
+    scores, plan, members, counts = block.scores, seats.plan, seats.members, seats.counts
+    gained = 0.0
+    for stage, temperature in enumerate(temperatures):
+        for step in range(stage * moves, (stage + 1) * moves):
+            bits = random_bits(seed, step)
+            person = movers[pick(bits, 0, len(movers))]
+            if partners.shape[1] and step % 4:
+                table = plan[partners[person, pick(bits, 1, partners.shape[1])]]
+            else:
+                table = pick(bits, 1, len(counts))
+            home = plan[person]
+            if table == home or table == NO_SEAT:  # noqa: SIM109
+                continue
+            other = pick_chair(block, seats, home, table, bits)
+            if other == NOBODY:
+                gain = _gain_of_moving(scores, seats, person, table)
+            else:
+                here = there = -scores[person, other]
+                if len(totals):
+                    here += totals[home, other] - totals[home, person]
+                    there += totals[table, person] - totals[table, other]
+                else:
+                    for chair in range(counts[home]):
+                        mate = members[home, chair]
+                        here += scores[other, mate] - scores[person, mate]
+                    for chair in range(counts[table]):
+                        mate = members[table, chair]
+                        there += scores[person, mate] - scores[other, mate]
+                gain = here / (counts[home] - 1) + there / (counts[table] - 1)
+            if gain <= -temperature * tolerance(bits):
+                continue
+            added = penalty_change(block, seats, table, other, person)
+            if added + penalty_change(block, seats, home, person, other) > 0:
+                continue
+            swap(seats, person, other, table)
+            gained += gain
+            if len(totals):
+                _transfer(scores[person], totals[home], totals[table])
+                if other != NOBODY:
+                    _transfer(scores[other], totals[table], totals[home])
+        gains[stage] = gained
+
+
+@kernel
+def _gain_of_moving(scores: Array, seats: Seats, person: int, table: int) -> float:
+    """The gain of moving to a table with one person fewer, after which the two trade sizes."""
+    size = seats.counts[table]
+    gain = 0.0
+    for sign, people in ((-1, seats.members[seats.plan[person]]), (1, seats.members[table])):
+        for chair, mate in enumerate(people):
+            if mate != NOBODY and mate != person:  # noqa: SIM109
+                gain += sign * scores[person, mate] / size
+                for earlier in people[:chair]:
+                    if earlier != person:
+                        gain -= sign * scores[mate, earlier] / (size * (size - 1))
+    return gain
+
+
+@kernel
+def _transfer(scores: Array, source: Array, target: Array) -> None:
+    for person in range(len(scores)):
+        source[person] -= scores[person]
+        target[person] += scores[person]

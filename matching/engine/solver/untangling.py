@@ -1,0 +1,71 @@
+"""Lower a block's penalties for repeats, colleagues and tables of newcomers."""
+
+import numpy as np
+
+from matching.engine.problem import NO_SEAT, Array, Plan
+from matching.engine.solver.block import (
+    ONLY_NEWCOMERS,
+    REPEAT,
+    SAME_ORGANISATION,
+    Block,
+    Seats,
+    seats_of,
+)
+from matching.engine.solver.kernel import kernel, new_seed, pick, random_bits, tolerance
+from matching.engine.solver.swaps import penalty_change, pick_chair, swap
+from matching.engine.tables import head_counts, table_mates
+
+# As shares of the penalty being worked on. The first is plain descent, which nearly always suffices.
+TEMPERATURES = (0.0, 0.4, 0.25, 0.18, 0.12)
+
+
+def penalty(block: Block, plan: Plan) -> int:
+    regulars = head_counts(plan[~block.newcomers], len(block.limits))
+    pairs = block.penalties[tuple(table_mates(plan).T)]
+    return int(pairs.sum() + ONLY_NEWCOMERS * np.count_nonzero(regulars == 0))
+
+
+def untangle(block: Block, plan: Plan, moves: int, rng: np.random.Generator) -> Plan:
+    """The plan with the lowest penalty found, working on one rule after another."""
+    best = plan.copy()
+    for weight in (REPEAT, SAME_ORGANISATION, ONLY_NEWCOMERS):
+        for temperature in TEMPERATURES:
+            left = penalty(block, best)
+            if left >= weight:
+                seats = seats_of(best, len(block.limits))
+                share = moves // (3 * len(TEMPERATURES))
+                _search(block, seats, best, left, weight * temperature, share, new_seed(rng))
+    return best
+
+
+@kernel
+def _search(
+    block: Block, seats: Seats, best: Array, left: int, temperature: float, moves: int, seed: int
+) -> None:
+    """Anneal at one temperature, writing each plan that is the best so far into `best`."""
+    people = len(best)
+    lowest = left
+    for step in range(moves):
+        bits = random_bits(seed, step)
+        person, other = pick(bits, 0, people), pick(bits, 1, people)
+        home, table = seats.plan[person], seats.plan[other]
+        if home == NO_SEAT or home == table or not block.free[person]:
+            continue
+        if table != NO_SEAT:
+            other = pick_chair(block, seats, home, table, bits)
+            change = penalty_change(block, seats, table, other, person)
+        elif block.priority[other] == block.priority[person]:
+            change = 0
+        else:
+            continue
+        change += penalty_change(block, seats, home, person, other)
+        if change > temperature * tolerance(bits):
+            continue
+        swap(seats, person, other, table)
+        left += change
+        if left < lowest:
+            lowest = left
+            for each in range(people):
+                best[each] = seats.plan[each]
+            if left == 0:
+                return
