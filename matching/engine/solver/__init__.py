@@ -1,28 +1,24 @@
 """The seating solver; docs/solver.md explains it. Importing it loads numba."""
 
-from matching.engine.problem import Plan, Problem
-from matching.engine.solver.improving import Progress
+import numpy as np
+
+from matching.engine.problem import Problem
+from matching.engine.solver.lookahead import plan_ahead
 from matching.engine.solver.poster import algorithm_one
 from matching.engine.solver.seating import repair, solve
 
 __all__ = ["algorithm_one", "plan_ahead", "repair", "solve", "warm_up"]
 
 
-def plan_ahead(problem: Problem, progress: Progress | None = None) -> list[Plan]:
-    return [solve(problem, progress)]
-
-
 def warm_up() -> None:
-    """Compile every kernel, or load it from numba's cache, by seating a small room."""
-    factors = [[person % 3] for person in range(6)]
+    """Compile every kernel, or load it from numba's cache, by seating a room that needs them all."""
     plan_ahead(
-        Problem(
-            people=6,
-            table_size=3,
-            capacities=[3, 3],
-            left=factors,
-            right=factors,
-            organisations=[0] * 6,
+        Problem.from_scores(
+            np.add.outer(np.arange(6), np.arange(6)) % 3,
+            table_size=2,
+            capacities=np.full(3, 2),
+            organisations=np.zeros(6),
+            effort=100,
             rounds_left=2,
         )
     )

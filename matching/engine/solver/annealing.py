@@ -18,7 +18,7 @@ LARGE_TABLE = 8
 TRIAL_SHARE = 0.06
 TRIAL_COOLING = 0.7 ** np.arange(20)
 # The real run spans the temperatures at which the trial still lacked these shares of its gain.
-HOT, COLD = 0.4, 0.01
+HOT, POWER = 0.35, 2
 STEPS = 100
 
 
@@ -64,11 +64,8 @@ def anneal(block: Block, partners: Array, plan: Plan, moves: int, rng: np.random
     gains = run(trial, TRIAL_SHARE)
     after_trial = seats.plan.copy()
     lacking = np.minimum.accumulate(gains.max() - gains)
-    hot, cold = np.exp(np.interp(-lacking[0] * np.array([HOT, COLD]), -lacking, np.log(trial)))
-    run(
-        np.append(np.geomspace(hot, cold, STEPS), cold * np.array([0.5, 0.25, 0.1, 0])),
-        1 - TRIAL_SHARE,
-    )
+    stages = lacking[0] * HOT * np.linspace(1, 0, STEPS) ** POWER
+    run(np.exp(np.interp(-stages, -lacking, np.log(trial))), 1 - TRIAL_SHARE)
     return max(plan, after_trial, seats.plan, key=lambda candidate: score(block, candidate))
 
 
@@ -135,7 +132,7 @@ def _gain_of_moving(scores: Array, seats: Seats, person: int, table: int) -> flo
     gain = 0.0
     for sign, people in ((-1, seats.members[seats.plan[person]]), (1, seats.members[table])):
         for chair, mate in enumerate(people):
-            if mate != NOBODY and mate != person:  # noqa: SIM109
+            if mate != NOBODY and mate != person:
                 gain += sign * scores[person, mate] / size
                 for earlier in people[:chair]:
                     if earlier != person:
