@@ -1,0 +1,1 @@
+"""Seren: conference match-making that keeps private interests on the phone."""

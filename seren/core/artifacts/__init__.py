@@ -1,0 +1,1 @@
+"""Versions of trained models, of every kind."""

@@ -1,0 +1,1 @@
+"""Events, their topics and their attendees."""

@@ -1,0 +1,1 @@
+"""Work for the Celery workers, with the database as its outbox."""

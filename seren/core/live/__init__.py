@@ -1,0 +1,1 @@
+"""Live updates, from the transaction that causes them to the phone."""

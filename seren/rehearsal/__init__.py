@@ -1,0 +1,1 @@
+"""Simulated attendees, for rehearsals and the demo."""
