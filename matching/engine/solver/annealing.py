@@ -12,13 +12,13 @@ from matching.engine.solver.kernel import kernel, new_seed, pick, random_bits, t
 from matching.engine.solver.swaps import penalty_change, pick_chair, swap
 from matching.engine.tables import head_counts, table_mates
 
-PARTNERS = 24
+PARTNERS = 16
 # From this size up, keeping each person's total with every table beats adding up table-mates.
 LARGE_TABLE = 8
 TRIAL_SHARE = 0.06
 TRIAL_COOLING = 0.7 ** np.arange(20)
 # The real run spans the temperatures at which the trial still lacked these shares of its gain.
-HOT, POWER = 0.35, 2
+HOT, POWER = 0.25, 2.5
 STEPS = 100
 
 
@@ -39,7 +39,7 @@ def best_partners(block: Block, rng: np.random.Generator) -> Array:
     return np.argpartition(appeal, -PARTNERS)[:, -PARTNERS:].astype(np.int16)
 
 
-DISCOUNT = 0.5
+DISCOUNT = 0.7
 
 
 def anneal(block: Block, partners: Array, plan: Plan, moves: int, rng: np.random.Generator) -> Plan:
@@ -96,6 +96,8 @@ def _search(
             if table == home or table == NO_SEAT:  # noqa: SIM109
                 continue
             other = pick_chair(block, seats, home, table, bits)
+            if len(totals) and other != NOBODY and step % 4:
+                other = _best_trade(block, seats, totals, person, table)
             if other == NOBODY:
                 gain = _gain_of_moving(scores, seats, person, table)
             else:
@@ -123,6 +125,19 @@ def _search(
                 if other != NOBODY:
                     _transfer(scores[other], totals[table], totals[home])
         gains[stage] = gained
+
+
+@kernel
+def _best_trade(block: Block, seats: Seats, totals: Array, person: int, table: int) -> int:
+    """With totals at hand, weighing everyone at a table costs little more than weighing one."""
+    at_home, at_table, scores = totals[seats.plan[person]], totals[table], block.scores[person]
+    best, most = 0, np.float32(-np.inf)
+    for chair in range(seats.counts[table]):
+        other = np.uint64(seats.members[table, chair])
+        gain = at_home[other] - at_table[other] - scores[other] - scores[other]
+        if gain > most:
+            best, most = chair, gain
+    return seats.members[table, best]
 
 
 @kernel

@@ -28,7 +28,7 @@ TASTES = 32
 def default_effort(people: int) -> int:
     if people > ONE_BLOCK_UP_TO:
         return 5000 * people
-    return min(20_000 + 600 * people**2, 40_000 * people, 24_000_000)
+    return min(20_000 + 600 * people**2, 25_000 * people, 16_000_000)
 
 
 def improve(

@@ -28,7 +28,7 @@ def plan_ahead(problem: Problem, progress: Progress | None = None) -> list[Plan]
     """This round's plan, then any sketches of later rounds, to come back as `future` next time."""
     draft = solve(problem, progress)
     rounds = _rounds_to_plan(problem, draft)
-    if rounds < 2:
+    if rounds == 0 or (rounds == 1 and not len(problem.future)):
         return [draft]
     with single_threaded_blas():
         planner = _Planner(problem, draft)
@@ -85,6 +85,8 @@ class _Planner:
         return list(plans)
 
     def _after_draft(self, rounds: int) -> Array:
+        if rounds == 1:
+            return self.draft[None]
         later = self._fit_all(self._remembered(rounds)[1:])
         met = self.met + (self.draft[:, None] == self.draft)
         return np.vstack([self.draft, self._spread(later, met)])

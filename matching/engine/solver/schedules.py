@@ -17,7 +17,10 @@ from matching.engine.tables import table_mates
 # Each search runs through these, in repeats; rooms differ in which suits them.
 TEMPERATURES = np.array([0.12, 0.16, 0.2, 0.25, 0.3, 0.2, 0.15])
 ROTATION_MOVES = 1_500_000
-ROTATIONS_TRIED = 8
+ROTATIONS_TRIED, SEARCHES = 6, 14
+
+Rotation = tuple[int, int]
+"""Its period, and how many people stay put."""
 
 
 def repeats(schedule: Array, met: Array) -> int:
@@ -39,31 +42,32 @@ def rotating_schedule(plan: Plan, rounds: int, rng: np.random.Generator) -> Arra
     strangers = np.zeros((people, people), dtype=np.int64)
     anywhere = np.ones((people, tables), dtype=bool)
 
-    def search(rotation: tuple[int, int], stream: np.random.Generator) -> Array:
+    def search(rotation: Rotation, stream: np.random.Generator) -> tuple[int, Rotation, Array]:
         turns = _turns(people, *rotation)
         classes, unusable = _pair_classes(turns)
         bases = np.array([stream.permutation(plan) for _ in range(-(-rounds // len(turns)))])
         bases = _spread(bases, classes, unusable, anywhere, ROTATION_MOVES, new_seed(stream))
-        return bases[:, turns].reshape(-1, people)[:rounds]
+        schedule = bases[:, turns].reshape(-1, people)[:rounds]
+        return repeats(schedule, strangers), rotation, schedule
 
-    rotations = _rotations(plan, rounds)
-    found = []
-    for first in range(0, len(rotations), 2):
-        batch = rotations[first : first + 2]
+    # Each rotation gets a try, and the best so far gets the tries that are left.
+    untried = _rotations(plan, rounds)
+    found: list[tuple[int, Rotation, Array]] = []
+    while len(found) < SEARCHES and not (found and found[0][0] == 0):
+        batch, untried = untried[:2] or [found[0][1]] * 2, untried[2:]
         found += in_parallel(search, batch, rng.spawn(len(batch)))
-        if min(repeats(schedule, strangers) for schedule in found) == 0:
-            break
-    return min(found, key=lambda schedule: repeats(schedule, strangers))
+        found.sort(key=lambda result: result[0])
+    return found[0][2]
 
 
-def _rotations(plan: Plan, rounds: int) -> list[tuple[int, int]]:
-    """(period, people who stay put) for the rotations worth trying, the most promising first."""
+def _rotations(plan: Plan, rounds: int) -> list[Rotation]:
+    """The rotations worth trying, the most promising first."""
     people, tables = len(plan), plan.max() + 1
     most_rounds = max(rounds, people * (people - 1) // 2 // len(table_mates(plan)))
     rotations = [
         (period, still)
         for period in range(1, min(most_rounds, people) + 1)
-        for still in range(people % period, min(tables, 2 * period - 1) + 1, period)
+        for still in range(people % period, min(tables, 2 * period - 2) + 1, period)
         if -(-rounds // period) * period <= most_rounds and still < people
     ]
     # Few rounds to search for make it easy; people who stay put make it rigid.
