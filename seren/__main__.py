@@ -1,0 +1,3 @@
+from seren.cli import main
+
+main()

@@ -1,0 +1,54 @@
+"""Tell an event's phones what has changed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from seren.core.live import doorbell
+from seren.core.live.models import Feed, Update
+
+# Delivered like any other news, and then ends its recipients' streams.
+SIGNED_OUT = "signed_out"
+
+
+@dataclass(frozen=True)
+class News:
+    kind: str
+    payload: Any
+    recipients: list[int] | None  # Attendee ids; None is everyone.
+
+
+def broadcast(event_id: int, news: Iterable[News]) -> None:
+    """Store news in the caller's transaction. Call it late: it locks the feed until the commit."""
+    items = [item for item in news if item.recipients != []]
+    if not items:
+        return
+    with transaction.atomic(savepoint=False):
+        feed = Feed.objects.filter(event_id=event_id)
+        if not feed.update(last=F("last") + len(items)):
+            Feed.objects.bulk_create([Feed(event_id=event_id)], ignore_conflicts=True)
+            feed.update(last=F("last") + len(items))
+        Update.objects.bulk_create(
+            Update(
+                event_id=event_id,
+                number=number,
+                kind=item.kind,
+                recipients=item.recipients,
+                payload=item.payload,
+            )
+            for number, item in enumerate(items, start=cursor(event_id) - len(items) + 1)
+        )
+        transaction.on_commit(doorbell.ring)
+
+
+def cursor(event_id: int) -> int:
+    """The number of the latest update. Read it before the state that a stream is to continue."""
+    return Feed.objects.filter(event_id=event_id).values_list("last", flat=True).first() or 0
+
+
+def forget(event_id: int) -> None:
+    """Delete the stored updates. A phone that has not had them all is told to reset."""
+    Update.objects.filter(event_id=event_id).delete()

@@ -1,0 +1,47 @@
+"""Log lines that hold no tokens, codes, reports or chat."""
+
+import logging
+import traceback
+from copy import copy
+from typing import Any
+
+# Their messages describe the program or the machine. Others may quote what somebody sent.
+TELLING_ERRORS = {
+    "AttributeError",
+    "ConnectionError",
+    "ImportError",
+    "ImproperlyConfigured",
+    "MemoryError",
+    "ModuleNotFoundError",
+    "NameError",
+    "OperationalError",
+    "OSError",
+    "PermissionError",
+    "TemplateDoesNotExist",
+    "TemplateSyntaxError",
+    "TypeError",
+}
+
+
+class DiscreetFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record = copy(record)
+        record.exc_text = None
+        if request := getattr(record, "request", None):
+            # Django's message names the path, which may hold a code. Its pattern holds none.
+            match = getattr(request, "resolver_match", None)
+            route = f"/{match.route}" if match else "(no route)"
+            record.msg = f"{getattr(record, 'status_code', '')} {route}"
+            record.args = ()
+        return super().format(record)
+
+    def formatException(self, ei: Any) -> str:
+        lines: list[str] = []
+        error, seen = ei[1], set()
+        while error and id(error) not in seen:
+            seen.add(id(error))
+            name = type(error).__name__
+            summary = f"{name}: {error}\n" if name in TELLING_ERRORS else f"{name}\n"
+            lines[:0] = ["Traceback:\n", *traceback.format_tb(error.__traceback__), summary]
+            error = error.__cause__ or error.__context__
+        return "".join(lines).rstrip()

@@ -1,0 +1,32 @@
+import os
+import shutil
+
+import pytest
+
+# Playwright keeps an event loop running in the test's thread, which Django takes for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "locale": "en-GB"}
+QUIET_BROWSER = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("The browser tests need chromium on PATH.")
+    return {**browser_type_launch_args, "executable_path": path, "args": QUIET_BROWSER}
+
+
+@pytest.fixture(scope="session")
+def browser_context_args(browser_context_args):
+    """For `page`, `context` and `new_context()`, which gives each person a phone of their own."""
+    return {**browser_context_args, **PHONE}
