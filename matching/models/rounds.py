@@ -118,6 +118,9 @@ class Seat(models.Model):
         OTHER_RULES = "other_rules", _("No table fitted the seating rules")
         MOVING = "moving", _("Finding another table")
         LEFT = "left", _("Left the round")
+        SKIPPED = "skipped", _("Chose to skip this round")
+
+    BY_CHOICE = (Reason.LEFT, Reason.SKIPPED)
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="seats", db_index=False)
     attendee = models.ForeignKey(Attendee, models.CASCADE, related_name="seats")
@@ -125,6 +128,7 @@ class Seat(models.Model):
     reason = models.CharField(max_length=20, choices=Reason, blank=True)
     moved_at = models.DateTimeField(null=True, help_text="Set if this came after publishing.")
     absent = models.BooleanField(default=False)
+    found_nobody = models.BooleanField(default=False)
     at_random = models.BooleanField(default=False)
     later_tables = models.JSONField(null=True, help_text="The solver's plan for later rounds.")
 

@@ -1,0 +1,40 @@
+"""Blocks, and the organiser's keep-apart pairs."""
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from matching.models import PairPreference
+from seren.core.errors import Refusal
+from seren.core.events.access import lock_event
+from seren.core.models import Attendee
+
+
+def blocks(event_id: int) -> QuerySet[PairPreference]:
+    """The one query behind every use of blocks. `owner` has blocked `other`."""
+    return PairPreference.objects.filter(event=event_id, kind=PairPreference.Kind.BLOCK)
+
+
+def blocked_by(attendee: Attendee) -> set[int]:
+    """Whom this person's own phone hides. The blocked must never notice a difference."""
+    return set(blocks(attendee.event_id).filter(owner=attendee).values_list("other", flat=True))
+
+
+def cut_off_from(attendee: Attendee) -> set[int]:
+    """Everyone with a block between them and this person, in either direction."""
+    pairs = blocks(attendee.event_id).filter(Q(owner=attendee) | Q(other=attendee))
+    return {person for pair in pairs.values_list("owner", "other") for person in pair} - {
+        attendee.pk
+    }
+
+
+@transaction.atomic
+def separate(owner: Attendee, other: Attendee, kind: PairPreference.Kind) -> None:
+    """Never seat these two together again. A table that they already share stays as it is."""
+    if owner == other or owner.event_id != other.event_id:
+        raise Refusal("not_a_pair", _("Choose two different people at this event."))
+    # Publishing checks its draft under the same lock, so no block slips in between.
+    lock_event(owner.event_id)
+    PairPreference.objects.get_or_create(
+        event_id=owner.event_id, owner=owner, other=other, kind=kind
+    )

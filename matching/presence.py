@@ -1,0 +1,107 @@
+"""Who is here. A check-in lasts for one sitting of back-to-back rounds."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from matching.models import Presence, Round, Sitting
+from matching.reseating import give_up_seat, offer_seat
+from seren.core.errors import Conflict
+from seren.core.events.access import lock_event, require_open
+from seren.core.live.feed import News, broadcast
+from seren.core.models import Attendee, Event
+
+State = Presence.State
+
+CHECK_IN_LEAD = timedelta(minutes=20)
+"""How long before a sitting on the timetable its check-in opens."""
+LONGEST_BREAK = timedelta(minutes=45)
+"""A longer gap between rounds ends the sitting."""
+LONGEST_WAIT = timedelta(hours=3)
+"""Without a timetable, how long a check-in waits for its first round."""
+
+
+def checked_in(event: Event) -> QuerySet[Presence]:
+    return Presence.objects.filter(
+        attendee__event=event, attendee__removed_at=None, until__gt=timezone.now()
+    ).exclude(state=State.AWAY)
+
+
+def ready_ids(event: Event) -> set[int]:
+    """Those who want a seat in the next round."""
+    return set(checked_in(event).filter(state=State.HERE).values_list("attendee", flat=True))
+
+
+def next_sitting(event: Event) -> Sitting | None:
+    """The sitting that is under way, or else the next one."""
+    return event.sittings.filter(cancelled=False, ends_at__gt=timezone.now()).first()
+
+
+def check_in_opens(event: Event, sitting: Sitting | None) -> datetime | None:
+    """When check-in opens for the next sitting, or None if it is open now."""
+    if sitting is None or sitting.starts_at - CHECK_IN_LEAD <= timezone.now():
+        return None
+    # The organiser may be running a round outside the timetable.
+    if any(live.is_running for live in event.rounds.filter(state=Round.State.PUBLISHED)):
+        return None
+    return sitting.starts_at - CHECK_IN_LEAD
+
+
+def describe_presence(attendee: Attendee) -> dict[str, Any]:
+    presence = checked_in(attendee.event).filter(attendee=attendee).first()
+    return _describe(presence.state, presence.until) if presence else _describe(State.AWAY, None)
+
+
+@transaction.atomic
+def set_presence(attendee: Attendee, state: str, *, by_staff: bool = False) -> None:
+    """HERE checks in or resumes, SKIPPING and PAUSED affect later rounds, AWAY leaves at once."""
+    event = attendee.event
+    lock_event(event.pk)
+    presence = checked_in(event).filter(attendee=attendee).first()
+    if state == State.HERE:
+        require_open(event)
+        until = presence.until if presence else _end_of_sitting(event, by_staff)
+    elif presence:
+        until = presence.until
+    elif state == State.AWAY:
+        until = timezone.now()
+    else:
+        raise Conflict("not_checked_in", _("You are not checked in."))
+    Presence(attendee=attendee, state=state, until=until, confirmed_at=timezone.now()).save()
+    broadcast(event.pk, [News("presence", _describe(state, until), [attendee.pk])])
+    if state == State.HERE:
+        offer_seat(attendee)
+    elif state == State.AWAY:
+        give_up_seat(attendee)
+
+
+def change_states(event: Event, presences: QuerySet[Presence], state: State) -> list[int]:
+    """Change people's state on their behalf, tell their phones, and return who they were."""
+    rows = list(presences.values_list("attendee", "until"))
+    presences.update(state=state)
+    broadcast(event.pk, [News("presence", _describe(state, until), [pk]) for pk, until in rows])
+    return [pk for pk, _until in rows]
+
+
+def carry_over(round_: Round) -> None:
+    """Make every check-in last until the break after this round, or after its sitting."""
+    ends = [round_.ends_at, round_.sitting.ends_at if round_.sitting else None]
+    checked_in(round_.event).update(until=max(filter(None, ends)) + LONGEST_BREAK)
+
+
+def _end_of_sitting(event: Event, by_staff: bool) -> datetime:
+    sitting, now = next_sitting(event), timezone.now()
+    if sitting and sitting.starts_at - CHECK_IN_LEAD <= now:
+        return sitting.ends_at + LONGEST_BREAK
+    if not by_staff and (opens := check_in_opens(event, sitting)):
+        when = f"{opens.astimezone(event.zone):%a %d %b, %H:%M}"
+        raise Conflict("check_in_closed", _("Check-in opens on %s.") % when)
+    return now + LONGEST_WAIT
+
+
+def _describe(state: str, until: datetime | None) -> dict[str, Any]:
+    return {"state": str(state), "until": None if state == State.AWAY else until}

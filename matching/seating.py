@@ -1,0 +1,148 @@
+"""The worker's side of a round: drafting its tables, and repairing them.
+
+Both solve outside any transaction, then check under the event's lock that the result still holds.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from matching.engine import solver
+from matching.engine.problem import NO_SEAT, Plan, Problem
+from matching.engine.tables import head_counts
+from matching.hall import Hall, current_seats, load_hall
+from matching.models import Round, Seat
+from matching.presence import ready_ids
+from matching.reseating import reseat
+from matching.rounds import drop_those_who_left, go_live
+from matching.training import score_pairs
+from seren.core.events.access import lock_event, members
+from seren.core.jobs.running import Claim
+
+State = Round.State
+
+
+def seat_round(round_id: int, claim: Claim) -> None:
+    waiting = Round.objects.select_related("event").filter(pk=round_id, state=State.SEATING)
+    round_ = waiting.first()
+    if round_ is None:
+        return
+    claim.progress(0.05, _("Reading who is here"))
+    hall = load_hall(round_, {}, ready_ids(round_.event))
+    claim.progress(0.2, _("Scoring pairs"))
+    problem = replace(_scored(round_, hall), future=_planned_future(round_, hall))
+    problem, at_random = _with_control_tables(problem, round_.event.random_share)
+
+    def progress(fraction: float) -> None:
+        claim.progress(0.4 + 0.5 * fraction, _("Finding the best tables"))
+
+    if round_.method == Round.Method.PAPER:
+        plan, *later = [solver.algorithm_one(problem)]
+    else:
+        plan, *later = solver.plan_ahead(problem, progress)
+    futures = np.transpose(later).tolist() if later else [None] * len(plan)
+    seats = [
+        Seat(
+            round_id=round_id,
+            attendee_id=attendee,
+            table=table,
+            reason=reason,
+            at_random=random,
+            later_tables=future,
+        )
+        for (attendee, (table, reason)), random, future in zip(
+            hall.places(plan).items(), at_random.tolist(), futures, strict=True
+        )
+    ]
+    with claim.commit():
+        lock_event(round_.event_id)
+        if waiting.update(state=State.DRAFT):
+            not_erased = set(members(round_.event).values_list("pk", flat=True))
+            Seat.objects.bulk_create([s for s in seats if s.attendee_id in not_erased], 5000)
+
+
+def repair_round(round_id: int, claim: Claim) -> None:
+    # Scores take longest to load, so they are left out once the hall has changed under us.
+    scored = True
+    while not _try_repair(round_id, claim, scored):
+        scored = False
+
+
+def _try_repair(round_id: int, claim: Claim, scored: bool) -> bool:
+    rounds = Round.objects.select_related("event").filter(pk=round_id)
+    round_ = rounds.first()
+    if round_ is None or not (round_.state == State.PUBLISHING or round_.is_running):
+        return True
+    claim.progress(0.2, _("Repairing the tables"))
+    hall = _hall_to_repair(round_)
+    places = hall.places(solver.repair(_scored(round_, hall) if scored else hall.problem))
+    seated = {attendee: table for attendee, (table, _reason) in places.items() if table}
+
+    with claim.commit():
+        lock_event(round_.event_id)
+        if not rounds.filter(state=round_.state, revision=round_.revision).exists():
+            return False
+        # The rules are read afresh against the stored seats, which they may excuse.
+        fresh = load_hall(round_, current_seats(round_), places, past=False)
+        if not (fresh.allows(seated) and len(fresh.ids) >= len(places)):
+            return False
+        reseat(round_, places)
+        if round_.state == State.PUBLISHING:
+            if not seated.keys() <= drop_those_who_left(round_):
+                return False
+            go_live(round_)
+    return True
+
+
+def _hall_to_repair(round_: Round) -> Hall:
+    seated, ready = current_seats(round_), ready_ids(round_.event)
+    if round_.state == State.PUBLISHING:
+        return load_hall(round_, {pk: table for pk, table in seated.items() if pk in ready}, ready)
+    unseated = dict(round_.seats.filter(table=None).values_list("attendee", "reason"))
+    moving = {pk for pk, reason in unseated.items() if reason == Seat.Reason.MOVING}
+    declined = {pk for pk, reason in unseated.items() if reason in Seat.BY_CHOICE}
+    latecomers = ready - declined if round_.takes_latecomers else set()
+    return load_hall(round_, seated, moving | latecomers)
+
+
+def _scored(round_: Round, hall: Hall) -> Problem:
+    if len(hall.ids) < 2:
+        return hall.problem
+    rounds_left = _rounds_left(round_)
+    left, right = score_pairs(round_, hall.ids, rounds_left)
+    return replace(hall.problem, left=left, right=right, rounds_left=rounds_left)
+
+
+def _rounds_left(round_: Round) -> int | None:
+    """This one included, if the organiser has said how many there will be."""
+    if planned := round_.event.planned_rounds:
+        return planned - round_.number + 1 if planned >= round_.number else None
+    if sitting := round_.sitting:
+        return max(1, sitting.round_count - sitting.rounds.filter(number__lt=round_.number).count())
+    return None
+
+
+def _planned_future(round_: Round, hall: Hall) -> np.ndarray:
+    previous = Seat.objects.filter(
+        round__event=round_.event, round__number=round_.number - 1, later_tables__isnull=False
+    )
+    planned = dict(previous.values_list("attendee", "later_tables"))
+    unplanned = [NO_SEAT] * max(map(len, planned.values()), default=0)
+    rows = [planned.get(attendee, unplanned) for attendee in hall.ids.tolist()]
+    return np.array(rows, np.int64).reshape(len(rows), len(unplanned)).T
+
+
+def _with_control_tables(problem: Problem, per_cent: int) -> tuple[Problem, np.ndarray]:
+    """Fix a random share of tables as chance would seat them under the same rules."""
+    if not per_cent:
+        return problem, np.zeros(problem.people, bool)
+    rng = np.random.default_rng(problem.seed)
+    noise = rng.standard_normal((problem.people, 4))
+    chance: Plan = solver.solve(replace(problem, left=noise, right=noise, rounds_left=None))
+    counts = head_counts(chance, len(problem.capacities))
+    control = (rng.random(len(counts)) < per_cent / 100) & (counts > 0)
+    at_random = np.isin(chance, np.flatnonzero(control))
+    fixed = np.where(at_random, chance, problem.fixed)
+    capacities = np.where(control, counts, problem.capacities)
+    return replace(problem, fixed=fixed, capacities=capacities), at_random

@@ -1,0 +1,39 @@
+"""Rate limits, counted in the database so that several processes cannot race past them."""
+
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from django.db.models import F
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from seren.core.errors import TooMany
+from seren.core.models import RateCount
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    times: int
+    seconds: int
+
+    def count(self, who: object) -> None:
+        """Count one try, or refuse it.
+
+        Call this outside any transaction that a failed try would roll back.
+        """
+        window_end = (int(time.time()) // self.seconds + 1) * self.seconds
+        # Keyed, so that the table holds no readable addresses.
+        key = salted_hmac(self.name, f"{who} {window_end}", algorithm="sha256").hexdigest()
+        fresh = RateCount(key=key, expires_at=datetime.fromtimestamp(window_end, UTC))
+        RateCount.objects.bulk_create([fresh], ignore_conflicts=True)
+        if not RateCount.objects.filter(key=key, count__lt=self.times).update(count=F("count") + 1):
+            minutes = int(window_end - time.time()) // 60 + 1
+            raise TooMany("rate_limited", _("Too many tries. Try again in %d min.") % minutes)
+
+
+# A whole venue shares one address, so the limits by address stand far above any crowd.
+JOINS_BY_ADDRESS = Limit("join", times=20_000, seconds=600)
+CODES_BY_ADDRESS = Limit("code", times=20_000, seconds=600)
+MAILS_BY_MAILBOX = Limit("mail", times=5, seconds=3600)

@@ -1,0 +1,37 @@
+"""Attendees' tokens. Apps send one in a header; browsers hold one in an HttpOnly cookie."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from knox.crypto import hash_token
+from knox.models import AuthToken
+
+from seren.core.errors import NotFound
+from seren.core.models import User
+
+COOKIE = "seren_token"
+LIFETIME = timedelta(days=365)
+
+
+def issue_token(user: User) -> str:
+    token: str = AuthToken.objects.create(user, expiry=LIFETIME)[1]
+    return token
+
+
+def authenticate(token: str) -> AuthToken | None:
+    """One query, where knox's own class makes three."""
+    if not token.isascii():
+        return None
+    live = AuthToken.objects.filter(expiry__gt=timezone.now(), user__is_active=True)
+    return live.select_related("user").filter(digest=hash_token(token)).first()
+
+
+def signed_in_devices(user: User) -> list[AuthToken]:
+    return list(AuthToken.objects.filter(user=user, expiry__gt=timezone.now()).order_by("created"))
+
+
+def revoke(user: User, token_key: str) -> None:
+    deleted, _counts = AuthToken.objects.filter(user=user, token_key=token_key).delete()
+    if not deleted:
+        raise NotFound("unknown_token", _("That device is not signed in to your account."))
