@@ -6,8 +6,14 @@ import sys
 from django.core.management import execute_from_command_line
 
 from seren import folders
+from seren.runtime import start
 from seren.scratch import rerun_in_scratch
 
+INTRODUCTION = """\
+seren run     Start Seren: the web server and its workers.
+seren demo    The same with a simulated event, in a data folder of its own.
+
+Add --help to either for its options. Every other command is Django's:"""
 SCRATCH_COMMANDS = {"rehearse"}
 COMMANDS_WITHOUT_DATA = {
     "check",
@@ -28,6 +34,10 @@ def main() -> None:
     arguments = sys.argv[1:]
     command = arguments[0] if arguments else "help"
     only_asks = bool({"-h", "--help", "--version"} & set(arguments))
+    if command in {"run", "demo"}:
+        sys.exit(start.main(command, arguments[1:]))
+    if (command == "help" and len(arguments) < 2) or command in {"-h", "--help"}:
+        print(INTRODUCTION)
     if command in SCRATCH_COMMANDS and not only_asks:
         if os.environ.get("SEREN_MODE") != "scratch":
             sys.exit(rerun_in_scratch(arguments))

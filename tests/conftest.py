@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from tests.support.stack import Stack
+
 # Playwright keeps an event loop running in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
@@ -30,3 +32,17 @@ def browser_type_launch_args(browser_type_launch_args):
 def browser_context_args(browser_context_args):
     """For `page`, `context` and `new_context()`, which gives each person a phone of their own."""
     return {**browser_context_args, **PHONE}
+
+
+@pytest.fixture(scope="session")
+def running_stack(tmp_path_factory):
+    with Stack(tmp_path_factory.mktemp("stack"), SEREN_JOB_LEASE_SECONDS="4") as stack:
+        yield stack
+
+
+@pytest.fixture
+def stack(running_stack):
+    """Real server and workers, shared by a whole run: give each test's event a slug of its own."""
+    start = len(running_stack.log)
+    yield running_stack
+    print(running_stack.log[start:])  # Shown when the test fails.

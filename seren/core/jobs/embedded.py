@@ -34,6 +34,14 @@ class Channel(stock.Channel):
                 raise Empty
         return json.loads(oldest.payload)
 
+    def drop_backlog(self) -> None:
+        """Messages pile up while a worker is away, and all but the latest are repeats."""
+        engine, _ = self._open()
+        with engine.begin() as sql:
+            sql.exec_driver_sql(
+                "DELETE FROM kombu_message WHERE id <= (SELECT max(id) FROM kombu_message) - 1000"
+            )
+
 
 class Transport(stock.Transport):
     Channel = Channel

@@ -1,0 +1,1 @@
+"""The processes behind `seren run`: the supervisor and its children."""

@@ -1,0 +1,21 @@
+"""Everything that Seren does by the clock. Each function also runs once when beat starts."""
+
+from typing import NamedTuple
+
+from django.conf import settings
+
+
+class Periodic(NamedTuple):
+    function: str  # A dotted path, imported only in the worker, and called with no arguments.
+    seconds: float
+    queue: str = "slow"
+
+
+SCHEDULE = [
+    # These two are quick, and must not wait behind slow work.
+    Periodic("seren.core.jobs.sweep.resend", 1, "rounds"),
+    Periodic("seren.core.jobs.checkpoints.checkpoint", 3, "rounds"),
+    Periodic("seren.core.jobs.sweep.purge", 300),
+]
+if settings.IS_DEMO:
+    SCHEDULE.append(Periodic("seren.rehearsal.demo.let_simulated_attendees_act", 3))
