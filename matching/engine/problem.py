@@ -13,6 +13,7 @@ Plan: TypeAlias = NDArray[np.int64]
 NO_SEAT = -1
 NO_ORGANISATION = -1
 ANY_LANGUAGE = np.uint64(2**64 - 1)
+LANGUAGE_BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 
 _OPTIONAL: Any = None
 
@@ -57,7 +58,7 @@ class Problem:
     priority: Array = _OPTIONAL
     """When not everyone can sit, higher values sit first."""
     start: Array = _OPTIONAL
-    """The plan that `repair` mends, or that `solve` improves on."""
+    """The plan that `repair` mends, or that `solve` sets out from."""
     movable: Array = _OPTIONAL
     """A flag for each person: whom `repair` should move when it has the choice."""
 

@@ -5,7 +5,15 @@ from enum import StrEnum
 
 import numpy as np
 
-from matching.engine.problem import ANY_LANGUAGE, NO_ORGANISATION, NO_SEAT, Array, Plan, Problem
+from matching.engine.problem import (
+    ANY_LANGUAGE,
+    LANGUAGE_BITS,
+    NO_ORGANISATION,
+    NO_SEAT,
+    Array,
+    Plan,
+    Problem,
+)
 from matching.engine.tables import head_counts, table_mates, together
 
 
@@ -101,9 +109,8 @@ def why_unseated(problem: Problem, plan: Plan) -> dict[int, Reason]:
     has_company = len(waiting) > 1 or bool((counts > 2).any())
     usable = has_chair & ((counts > 0) | ((problem.limits > 1) & has_company))
     shared = shared_languages(problem, plan)
-    bits = np.uint64(1) << np.arange(64, dtype=np.uint64)
-    speakers = np.array([np.count_nonzero(problem.languages & bit) for bit in bits])
-    spoken_by_two = np.bitwise_or.reduce(bits[speakers > 1])
+    speakers = np.array([np.count_nonzero(problem.languages & bit) for bit in LANGUAGE_BITS])
+    spoken_by_two = np.bitwise_or.reduce(LANGUAGE_BITS[speakers > 1])
 
     def reason(languages: np.uint64, needs_step_free: bool, fixed: int) -> Reason:
         if problem.people == 1:

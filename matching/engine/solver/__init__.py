@@ -11,7 +11,7 @@ __all__ = ["algorithm_one", "plan_ahead", "repair", "solve", "warm_up"]
 
 
 def warm_up() -> None:
-    """Compile every kernel, or load it from numba's cache, by seating a room that needs them all."""
+    """Compile every kernel, or load it from numba's cache, by seating one awkward room."""
     plan_ahead(
         Problem.from_scores(
             np.add.outer(np.arange(6), np.arange(6)) % 3,

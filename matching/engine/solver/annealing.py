@@ -13,13 +13,13 @@ from matching.engine.solver.swaps import penalty_change, pick_chair, swap
 from matching.engine.tables import head_counts, table_mates
 
 PARTNERS = 16
+# How far a partner's own best score counts against them, lest everyone court the same few.
+DISCOUNT = 0.7
 # From this size up, keeping each person's total with every table beats adding up table-mates.
 LARGE_TABLE = 8
-TRIAL_SHARE = 0.06
 TRIAL_COOLING = 0.7 ** np.arange(20)
-# The real run spans the temperatures at which the trial still lacked these shares of its gain.
-HOT, POWER = 0.25, 2.5
-STEPS = 100
+# Each step of the real run has the temperature at which the trial lacked this share of its gain.
+STILL_LACKING = 0.25 * np.linspace(1, 0, 100) ** 2.5
 
 
 def score(block: Block, plan: Plan) -> float:
@@ -28,10 +28,10 @@ def score(block: Block, plan: Plan) -> float:
     return float((block.scores[first, second] / mates).sum())
 
 
-def best_partners(block: Block, rng: np.random.Generator) -> Array:
+def best_partners(block: Block) -> Array:
     """Whose tables each person should try: those they suit better than others do."""
     people = len(block.scores)
-    if people <= 2 * PARTNERS or block.limits.max() > LARGE_TABLE:
+    if people <= 2 * PARTNERS or people >= LARGE_TABLE * len(block.limits):
         return np.empty((people, 0), dtype=np.int16)
     appeal = block.scores - DISCOUNT * block.scores.max(axis=0)
     np.putmask(appeal, block.penalties > 0, -np.inf)
@@ -39,34 +39,38 @@ def best_partners(block: Block, rng: np.random.Generator) -> Array:
     return np.argpartition(appeal, -PARTNERS)[:, -PARTNERS:].astype(np.int16)
 
 
-DISCOUNT = 0.7
+def trial_run(
+    block: Block, partners: Array, plan: Plan, moves: int, rng: np.random.Generator
+) -> tuple[Plan, Array]:
+    """Cool quickly through every scale of the scores: a fair plan, and a schedule for the rest.
+
+    The schedule spends its steps at the temperatures at which the trial gained.
+    """
+    size = head_counts(plan, len(block.limits)).max()
+    spread = float(block.scores[:64].std()) or 1.0
+    temperatures = 2 * spread / np.sqrt(size - 1) * TRIAL_COOLING
+    plan, gains = anneal(block, partners, plan, temperatures, moves, rng)
+    lacking = np.minimum.accumulate(gains.max() - gains)
+    return plan, np.exp(np.interp(-lacking[0] * STILL_LACKING, -lacking, np.log(temperatures)))
 
 
-def anneal(block: Block, partners: Array, plan: Plan, moves: int, rng: np.random.Generator) -> Plan:
-    """A quick trial finds the temperatures that matter; the real run spends its moves there."""
+def anneal(
+    block: Block,
+    partners: Array,
+    plan: Plan,
+    temperatures: Array,
+    moves: int,
+    rng: np.random.Generator,
+) -> tuple[Plan, Array]:
+    """The plan after running through these temperatures, and the gain so far after each."""
     seats = seats_of(plan, len(block.limits))
     movers = np.flatnonzero(block.free & (plan != NO_SEAT))
-    size = seats.counts.max()
-    spread = float(block.scores[movers[:64]].std()) if len(movers) else 0
-    if spread == 0:
-        return plan
-    totals = np.empty((0, len(plan)), dtype=np.float32)
-    if size >= LARGE_TABLE:
-        totals = (plan == np.arange(len(block.limits))[:, None]).astype(np.float32) @ block.scores
-
-    def run(temperatures: Array, share: float) -> Array:
-        gains = np.empty(len(temperatures))
-        each = int(moves * share / len(temperatures)) + 1
-        _search(block, seats, totals, partners, movers, temperatures, each, new_seed(rng), gains)
-        return gains
-
-    trial = 2 * spread / np.sqrt(size - 1) * TRIAL_COOLING
-    gains = run(trial, TRIAL_SHARE)
-    after_trial = seats.plan.copy()
-    lacking = np.minimum.accumulate(gains.max() - gains)
-    stages = lacking[0] * HOT * np.linspace(1, 0, STEPS) ** POWER
-    run(np.exp(np.interp(-stages, -lacking, np.log(trial))), 1 - TRIAL_SHARE)
-    return max(plan, after_trial, seats.plan, key=lambda candidate: score(block, candidate))
+    tracked = np.arange(len(block.limits) if seats.counts.max() >= LARGE_TABLE else 0)
+    totals = (plan == tracked[:, None]).astype(np.float32) @ block.scores
+    gains = np.zeros(len(temperatures))
+    each = -(-moves // len(temperatures)) if len(movers) else 0
+    _search(block, seats, totals, partners, movers, temperatures, each, new_seed(rng), gains)
+    return seats.plan, gains
 
 
 @kernel
@@ -93,7 +97,7 @@ def _search(
             else:
                 table = pick(bits, 1, len(counts))
             home = plan[person]
-            if table == home or table == NO_SEAT:  # noqa: SIM109
+            if table in (home, NO_SEAT):
                 continue
             other = pick_chair(block, seats, home, table, bits)
             if len(totals) and other != NOBODY and step % 4:

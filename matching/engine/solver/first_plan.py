@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from matching.engine.problem import NO_SEAT, Array, Plan, Problem
+from matching.engine.problem import LANGUAGE_BITS, NO_SEAT, Array, Plan, Problem
 from matching.engine.solver.room import Room
-from matching.engine.solver.sizes import even_out, table_sizes, unevenness
+from matching.engine.solver.sizes import even_out, step_free_first, table_sizes, unevenness
 from matching.engine.solver.usher import Usher
 from matching.engine.tables import head_counts
+from matching.engine.violations import shared_languages
 
 # Rules can make a small room a puzzle, which another order of arrival often solves.
 MOST_ATTEMPTS = 12
@@ -59,20 +60,28 @@ def guests_and_chairs(
 
 
 def _deal(problem: Problem, sizes: Array, rng: np.random.Generator) -> Plan:
-    guests, chairs = guests_and_chairs(problem, sizes, rng)
-    order = np.lexsort(
-        (_places_in_line(problem, rng)[guests], _main_languages(problem, rng)[guests])
-    )
+    """Fill tables language by language, small groups first since they have the least choice."""
+    guests, _ = guests_and_chairs(problem, sizes, rng)
+    guests = guests[np.argsort(_places_in_line(problem, rng)[guests], kind="stable")]
+    main = _main_languages(problem)[guests]
+    languages, speakers = np.unique(main, return_counts=True)
     plan = problem.fixed.copy()
-    plan[guests[order]] = chairs
+    for language in languages[np.argsort(speakers * rng.uniform(1, 3, len(speakers)))]:
+        group = guests[main == language]
+        spare, spoken = sizes - head_counts(plan, len(sizes)), shared_languages(problem, plan)
+        tables = np.flatnonzero((spare > 0) & (spoken & language != 0))
+        tables = tables[np.argsort(np.bitwise_count(spoken[tables]), kind="stable")]
+        tables = step_free_first(problem, tables, spare, problem.needs_step_free[group].sum())
+        taken = np.repeat(tables, spare[tables])[: len(group)]
+        plan[group[: len(taken)]] = taken
     return plan
 
 
-def _main_languages(problem: Problem, rng: np.random.Generator) -> Array:
-    """For each person, a random label for the most widely spoken of their languages."""
+def _main_languages(problem: Problem) -> Array:
+    """For each person, the bit of the most widely spoken of their languages."""
     masks, kinds, counts = np.unique(problem.languages, return_inverse=True, return_counts=True)
-    speaks = (masks[:, None] >> np.arange(64, dtype=np.uint64)) & np.uint64(1) == 1
-    return rng.permutation(64)[(speaks * (counts @ speaks)).argmax(axis=1)][kinds]
+    speaks = (masks[:, None] & LANGUAGE_BITS) != 0
+    return LANGUAGE_BITS[(speaks * (counts @ speaks)).argmax(axis=1)][kinds]
 
 
 def _places_in_line(problem: Problem, rng: np.random.Generator) -> Array:

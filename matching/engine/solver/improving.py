@@ -4,31 +4,28 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from matching.engine.problem import NO_SEAT, Array, Plan, Problem
-from matching.engine.solver.annealing import anneal, best_partners, score
+from matching.engine.solver.annealing import anneal, best_partners, score, trial_run
 from matching.engine.solver.block import Pairs
+from matching.engine.solver.neighbours import similar_tables, tastes_of
 from matching.engine.solver.threads import in_parallel, single_threaded_blas
 from matching.engine.solver.untangling import penalty, untangle
-from matching.engine.tables import head_counts
 
 Progress = Callable[[float], object]
 
-ONE_BLOCK_UP_TO = 2400
+ONE_BLOCK_UP_TO = 3000
 BLOCK_PEOPLE = 800
-# The share of the moves for each pass over a large event. Early passes only sort people roughly.
-PASSES = (0.1, 0.1, 0.15, 0.25, 0.4)
+PASSES = 12
 # In a small room the rules wall plans off from each other, so many short runs beat two long ones.
 SMALL_ROOM, RUNS_IN_SMALL_ROOM = 48, 8
+TRIAL_SHARE = 0.06
+# On top of the effort, and spent only while some soft rule is broken.
 UNTANGLING_SHARE = 0.25
-TASTES = 32
 
 
 def default_effort(people: int) -> int:
-    if people > ONE_BLOCK_UP_TO:
-        return 5000 * people
-    return min(20_000 + 600 * people**2, 25_000 * people, 16_000_000)
+    return min(20_000 + 600 * people**2, 25_000 * people, max(14_000_000, 3500 * people))
 
 
 def improve(
@@ -41,104 +38,87 @@ def improve(
     progress: Progress | None = None,
 ) -> Plan:
     """Swap free people among these tables, to lower the penalties and then to raise the score."""
-    if not len(tables):
+    people = np.flatnonzero(np.isin(plan, tables))
+    if not len(people):
         return plan
-    pairs = Pairs(problem)
-    counts = head_counts(plan, len(problem.capacities))
-    people = counts[tables].sum()
-    plan = plan.copy()
+    improver = _Improver(problem, plan, free)
     with single_threaded_blas():
-        if people <= ONE_BLOCK_UP_TO:
-            runs = RUNS_IN_SMALL_ROOM if people <= SMALL_ROOM else 2
-            waiting = np.flatnonzero(free & (plan == NO_SEAT))
-            waiting = waiting[np.argsort(-problem.priority[waiting], kind="stable")][:BLOCK_PEOPLE]
-            chosen = np.append(np.flatnonzero(np.isin(plan, tables)), waiting)
-            plan[chosen] = _improve_block(pairs, plan, free, effort, runs, chosen, rng)
-            return plan
-        tastes = _tastes(problem, rng)
-        job = partial(_improve_block, pairs, plan, free)
-        done = 0.0
-        for number, share in enumerate(PASSES):
-            pieces = -(-people // BLOCK_PEOPLE)
-            if number == 0:
-                groups = np.array_split(tables, pieces)
-            else:
-                groups = _similar_tables(tables, _table_means(tastes, plan, counts), pieces, rng)
-            blocks = [np.flatnonzero(np.isin(plan, group)) for group in groups]
-            results = in_parallel(
-                partial(job, int(effort * share / pieces), 1), blocks, rng.spawn(pieces)
-            )
-            for chosen, seating in zip(blocks, results, strict=True):
-                plan[chosen] = seating
-                done += share / pieces
-                if progress:
-                    progress(min(done, 1.0))
-    return plan
+        if len(people) <= ONE_BLOCK_UP_TO:
+            improver.as_one_block(people, effort, rng)
+        else:
+            improver.in_passes(tables, len(people), effort, rng, progress)
+    return improver.plan
 
 
-def _improve_block(
-    pairs: Pairs,
-    plan: Plan,
-    free: Array,
-    effort: int,
-    runs: int,
-    people: Array,
-    rng: np.random.Generator,
-) -> Plan:
-    """New tables for these people, from the best of some independent runs."""
-    old = plan[people]
-    tables = np.unique(old[old != NO_SEAT])
-    start = np.where(old == NO_SEAT, NO_SEAT, np.searchsorted(tables, old))
-    block = pairs.block(people, tables, free)
-    partners = best_partners(block, rng)
+class _Improver:
+    def __init__(self, problem: Problem, plan: Plan, free: Array) -> None:
+        self.problem, self.plan, self.free = problem, plan.copy(), free
+        self.pairs = Pairs(problem)
 
-    def run(stream: np.random.Generator) -> Plan:
-        untangled = untangle(block, start, int(effort / runs * UNTANGLING_SHARE), stream)
-        return anneal(block, partners, untangled, effort // runs, stream)
+    def as_one_block(self, seated: Array, effort: int, rng: np.random.Generator) -> None:
+        """Keep the best of some independent runs."""
+        # Those next in line may take the seat of an equal, if that spares a soft rule.
+        waiting = np.flatnonzero(self.free & (self.plan == NO_SEAT))
+        waiting = waiting[np.argsort(-self.problem.priority[waiting], kind="stable")]
+        people = np.append(seated, waiting[:BLOCK_PEOPLE])
+        tables, start = self._numbered_afresh(people)
+        block = self.pairs.block(people, tables, self.free)
+        partners = best_partners(block)
+        runs = RUNS_IN_SMALL_ROOM if len(seated) <= SMALL_ROOM else 2
+        moves = effort // runs
 
-    results = in_parallel(run, rng.spawn(runs)) if runs > 1 else [run(rng)]
-    best = min(results, key=lambda result: (penalty(block, result), -score(block, result)))
-    return np.where(best == NO_SEAT, NO_SEAT, tables[best])
+        def run(stream: np.random.Generator) -> Plan:
+            plan = untangle(block, start, int(moves * UNTANGLING_SHARE), stream)
+            plan, schedule = trial_run(block, partners, plan, int(moves * TRIAL_SHARE), stream)
+            return anneal(block, partners, plan, schedule, int(moves * (1 - TRIAL_SHARE)), stream)[
+                0
+            ]
 
+        plans = [start, *in_parallel(run, rng.spawn(runs))]
+        best = min(plans, key=lambda plan: (penalty(block, plan), -score(block, plan)))
+        self.plan[people] = np.where(best == NO_SEAT, NO_SEAT, tables[best])
 
-def _tastes(problem: Problem, rng: np.random.Generator) -> Array:
-    """Coordinates in which people who score well together lie close.
+    def in_passes(
+        self,
+        tables: Array,
+        people: int,
+        effort: int,
+        rng: np.random.Generator,
+        progress: Progress | None,
+    ) -> None:
+        """Cool the whole event once, regrouping its tables into new blocks along the way."""
+        blocks = min(-(-people // BLOCK_PEOPLE), len(tables))
+        tastes = tastes_of(self.problem, rng)
 
-    They are the leading eigenvectors of the score matrix, extended from a sample of its columns.
-    Negative eigenvalues stand for opposites that attract, whom a block must not part.
-    """
-    sample = rng.choice(problem.people, 400, replace=False)
-    left, right = (
-        side[sample] - side[sample].mean(axis=0) for side in (problem.left, problem.right)
-    )
-    values, vectors = np.linalg.eigh(left @ right.T + right @ left.T)
-    leading = np.flatnonzero(values > 1e-4 * np.abs(values).max())[-TASTES:]
-    axes = vectors[:, leading] / np.sqrt(values[leading])
-    tastes = problem.left @ (right.T @ axes) + problem.right @ (left.T @ axes)
-    return tastes - tastes.mean(axis=0)
+        def run_pass(groups: list[Array], share: float, stage: Array | None) -> list[Array]:
+            job = partial(self._run_block, effort * share / people, stage)
+            members = [np.flatnonzero(np.isin(self.plan, group)) for group in groups]
+            return list(in_parallel(job, members, rng.spawn(len(groups))))
 
+        schedules = run_pass(np.array_split(tables, blocks), TRIAL_SHARE, None)
+        for done, stage in enumerate(np.array_split(np.median(schedules, axis=0), PASSES), 1):
+            if progress:
+                progress(done / (PASSES + 1))
+            groups = similar_tables(self.plan, tables, tastes, blocks, rng)
+            run_pass(groups, (1 - TRIAL_SHARE) / PASSES, stage)
 
-def _table_means(tastes: Array, plan: Plan, counts: Array) -> Array:
-    seated = np.flatnonzero(plan != NO_SEAT)
-    shares = 1 / counts[plan[seated]]
-    return csr_array((shares, (plan[seated], seated)), shape=(len(counts), len(plan))) @ tastes
+    def _run_block(
+        self, moves_each: float, stage: Array | None, people: Array, rng: np.random.Generator
+    ) -> Array:
+        """Run a stage of the cooling, or else a trial; return the stage or the trial's schedule."""
+        tables, plan = self._numbered_afresh(people)
+        block = self.pairs.block(people, tables, self.free)
+        partners = best_partners(block)
+        moves = int(moves_each * len(people))
+        plan = untangle(block, plan, int(moves * UNTANGLING_SHARE), rng)
+        if stage is None:
+            plan, stage = trial_run(block, partners, plan, moves, rng)
+        else:
+            plan, _ = anneal(block, partners, plan, stage, moves, rng)
+        self.plan[people] = tables[plan]
+        return stage
 
-
-def _similar_tables(
-    tables: Array, means: Array, pieces: int, rng: np.random.Generator
-) -> list[Array]:
-    """Halve the tables again and again, each time between two clusters grown from a random cut."""
-    if pieces == 1:
-        return [tables]
-    tables = rng.permutation(tables)
-    cut = len(tables) * (pieces // 2) // pieces
-    for _ in range(CUT_STEPS):
-        direction = means[tables[cut:]].mean(axis=0) - means[tables[:cut]].mean(axis=0)
-        tables = tables[np.argsort(means[tables] @ direction, kind="stable")]
-    return [
-        *_similar_tables(tables[:cut], means, pieces // 2, rng),
-        *_similar_tables(tables[cut:], means, pieces - pieces // 2, rng),
-    ]
-
-
-CUT_STEPS = 4
+    def _numbered_afresh(self, people: Array) -> tuple[Array, Plan]:
+        plan = self.plan[people]
+        tables = np.unique(plan[plan != NO_SEAT])
+        return tables, np.where(plan == NO_SEAT, NO_SEAT, np.searchsorted(tables, plan))

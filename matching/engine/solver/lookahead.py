@@ -12,13 +12,13 @@ from matching.engine.solver.kernel import new_seed
 from matching.engine.solver.schedules import repeats, rotating_schedule, spread
 from matching.engine.solver.seating import solve
 from matching.engine.solver.threads import single_threaded_blas
-from matching.engine.tables import table_mates
+from matching.engine.tables import table_mates, together
 from matching.engine.violations import Reason, why_unseated
 
 MOST_PEOPLE, MOST_ROUNDS = 120, 20
 # While people will have met less than this share of the room, no round corners a later one.
 CROWDED = 0.3
-SEARCH_MOVES = 2_000_000
+SEARCH_MOVES = 1_500_000
 # A pair that a hard rule keeps apart counts as having met this often.
 NEVER = 50
 RELABELLINGS = 20
@@ -42,13 +42,14 @@ def plan_ahead(problem: Problem, progress: Progress | None = None) -> list[Plan]
 
 
 def _rounds_to_plan(problem: Problem, draft: Plan) -> int:
-    """None where it cannot help: in a large room, or one whose people take turns to sit."""
+    """0 where it cannot help: in a large room, or one whose people take turns to sit."""
     seated = np.count_nonzero(draft != NO_SEAT)
     if not problem.rounds_left or not 0 < seated <= problem.people <= MOST_PEOPLE:
         return 0
     if Reason.NO_CHAIR in why_unseated(problem, draft).values():
         return 0
-    met = np.unique(np.sort(problem.met[(draft[problem.met] != NO_SEAT).all(axis=1)]), axis=0)
+    in_the_room = np.where(draft == NO_SEAT, NO_SEAT, 0)
+    met = np.unique(np.sort(problem.met[together(in_the_room, problem.met)]), axis=0)
     pairs, each_round = seated * (seated - 1) // 2, len(table_mates(draft))
     if len(met) + problem.rounds_left * each_round < CROWDED * pairs:
         return 0
@@ -61,6 +62,7 @@ class _Planner:
     def __init__(self, problem: Problem, draft: Plan) -> None:
         self.problem = problem
         self.rng = np.random.default_rng(problem.seed)
+        self.moves = min(problem.effort or SEARCH_MOVES, SEARCH_MOVES)
         self.people = np.flatnonzero(draft != NO_SEAT)
         self.tables, self.draft = np.unique(draft[self.people], return_inverse=True)
         pairs = Pairs(problem)
@@ -96,13 +98,13 @@ class _Planner:
         if len(self.problem.future):
             start = self._remembered(rounds)
         else:
-            start = self._relabel(rotating_schedule(self.draft, rounds, self.rng))
+            start = self._relabel(rotating_schedule(self.draft, rounds, self.moves, self.rng))
         schedule = self._spread(self._fit_all(start), self.met)
         costs = [self.costs[tuple(table_mates(plan).T)].sum() for plan in schedule]
         return schedule[np.argsort(costs, kind="stable")]
 
     def _spread(self, schedule: Array, met: Array) -> Array:
-        return spread(schedule, met, self.allowed, SEARCH_MOVES, new_seed(self.rng))
+        return spread(schedule, met, self.allowed, self.moves, new_seed(self.rng))
 
     def _remembered(self, rounds: int) -> Array:
         """The rounds planned last time, made up to the number with random ones."""

@@ -16,7 +16,6 @@ from matching.engine.tables import table_mates
 
 # Each search runs through these, in repeats; rooms differ in which suits them.
 TEMPERATURES = np.array([0.12, 0.16, 0.2, 0.25, 0.3, 0.2, 0.15])
-ROTATION_MOVES = 1_500_000
 ROTATIONS_TRIED, SEARCHES = 6, 14
 
 Rotation = tuple[int, int]
@@ -36,7 +35,7 @@ def spread(schedule: Array, met: Array, allowed: Array, moves: int, seed: int) -
     return _spread(schedule, np.minimum(numbers, numbers.T), met.ravel(), allowed, moves, seed)
 
 
-def rotating_schedule(plan: Plan, rounds: int, rng: np.random.Generator) -> Array:
+def rotating_schedule(plan: Plan, rounds: int, moves: int, rng: np.random.Generator) -> Array:
     """The best schedule found among those made by rotation, with the table sizes of `plan`."""
     people, tables = len(plan), plan.max() + 1
     strangers = np.zeros((people, people), dtype=np.int64)
@@ -46,7 +45,7 @@ def rotating_schedule(plan: Plan, rounds: int, rng: np.random.Generator) -> Arra
         turns = _turns(people, *rotation)
         classes, unusable = _pair_classes(turns)
         bases = np.array([stream.permutation(plan) for _ in range(-(-rounds // len(turns)))])
-        bases = _spread(bases, classes, unusable, anywhere, ROTATION_MOVES, new_seed(stream))
+        bases = _spread(bases, classes, unusable, anywhere, moves, new_seed(stream))
         schedule = bases[:, turns].reshape(-1, people)[:rounds]
         return repeats(schedule, strangers), rotation, schedule
 

@@ -11,16 +11,21 @@ def unevenness(counts: Array, wish: int) -> int:
     return int(((counts[counts > 0] - wish) ** 2).sum())
 
 
+def step_free_first(problem: Problem, tables: Array, seats: Array, needed: int) -> Array:
+    """Reorder tables so that just enough step-free ones come first."""
+    step_free_seats = seats[tables] * problem.step_free[tables]
+    early = (step_free_seats > 0) & (np.cumsum(step_free_seats) - step_free_seats < needed)
+    return np.append(tables[early], tables[~early])
+
+
 def table_sizes(problem: Problem) -> Array:
     """The head count for each table that is closest to the wish, if no rule gets in the way."""
     limits = np.where(problem.limits > 1, problem.limits, 0)
     hosts = np.minimum(head_counts(problem.fixed, len(limits)), limits)
-    order = np.argsort(-limits, kind="stable")
-    step_free = order[problem.step_free[order]]
     seats = np.minimum(limits, problem.table_size)
-    needed = np.cumsum(seats[step_free]) - seats[step_free] < problem.needs_step_free.sum()
-    order = order[np.lexsort((~np.isin(order, step_free[needed]), hosts[order] == 0))]
-    order = order[limits[order] > 0]
+    order = np.argsort(-limits, kind="stable")[: np.count_nonzero(limits)]
+    order = step_free_first(problem, order, seats, problem.needs_step_free.sum())
+    order = order[np.argsort(hosts[order] == 0, kind="stable")]
 
     def spread_over(tables: Array) -> Array:
         sizes = hosts.copy()

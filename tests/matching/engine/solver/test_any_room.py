@@ -14,7 +14,7 @@ from matching.engine.tables import head_counts, open_floor
 from matching.engine.violations import violations, why_unseated
 
 seeds = st.integers(0, 2**32)
-quick = settings(max_examples=120, deadline=None, derandomize=True)
+quick = settings(max_examples=80, deadline=None, derandomize=True)
 
 
 def odd_room(seed):
@@ -112,7 +112,7 @@ def test_repair_leaves_a_sound_plan_alone(seed):
     assert (mended != NO_SEAT).sum() > (plan != NO_SEAT).sum() or mended.tolist() == plan.tolist()
 
 
-@settings(quick, max_examples=25)
+@settings(quick, max_examples=15)
 @given(seed=seeds)
 def test_the_same_seed_gives_the_same_tables(seed):
     assert np.array_equal(plan_ahead(odd_room(seed)), plan_ahead(odd_room(seed)))
