@@ -30,6 +30,7 @@ class Child:
         self.process = subprocess.Popen(
             python_command("seren.runtime.child", self.role, *map(str, self._descriptors)),
             stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # Celery's chatter. Logs go to stderr.
             pass_fds=self._descriptors,
             start_new_session=True,  # Ctrl-C then reaches only the supervisor.
         )

@@ -14,6 +14,7 @@ import httpx
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 120
+SEREN = [sys.executable, "-m", "seren"]
 
 
 def wait_for(condition, seconds=PATIENCE):
@@ -43,19 +44,19 @@ class Stack:
     Use it in a `with` block. `command` is "run" or "demo"; keywords are environment variables.
     """
 
-    def __init__(self, folder, command="run", **variables):
+    def __init__(self, folder, command="run", program=SEREN, **variables):
         self.data_dir = folder / "data"
         self._log_path = folder / "log.txt"
-        self._command = command
-        self._environment = environment(self.data_dir, **variables)
+        self._command = [*program, command]
+        self.environment = environment(self.data_dir, **variables)
         self._shell = None
 
     def __enter__(self):
         options = ["--port", "0", "--data-dir", str(self.data_dir)]
         with self._log_path.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "seren", self._command, *options],
-                env=self._environment,
+                [*self._command, *options],
+                env=self.environment,
                 stdout=log,
                 stderr=log,
             )
@@ -96,7 +97,7 @@ class Stack:
         """
         self._shell = self._shell or subprocess.Popen(
             [sys.executable, "-m", "tests.support.shell"],
-            env=self._environment,
+            env=self.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

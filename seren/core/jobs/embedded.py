@@ -46,3 +46,7 @@ class Channel(stock.Channel):
 class Transport(stock.Transport):
     Channel = Channel
     polling_interval = 0.04
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        """A worker notices that it should stop only between two of these calls."""
+        super().drain_events(connection, timeout and min(timeout, 0.3))

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import close_old_connections
-from django.db.models import Q
 from django.utils import timezone
 from knox.models import AuthToken
 
@@ -88,6 +87,7 @@ def updates_after(cursors: dict[int, int]) -> dict[int, Batch]:
 
 
 def valid_tokens(token_ids: set[str]) -> set[str]:
-    unexpired = Q(expiry=None) | Q(expiry__gt=timezone.now())
-    valid = AuthToken.objects.filter(unexpired, pk__in=token_ids, user__is_active=True)
+    valid = AuthToken.objects.filter(
+        pk__in=token_ids, expiry__gt=timezone.now(), user__is_active=True
+    )
     return set(valid.values_list("pk", flat=True))

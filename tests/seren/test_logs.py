@@ -1,0 +1,28 @@
+import logging
+
+from django.http import HttpResponse
+from django.urls import path
+
+from seren.logs import DiscreetFormatter
+
+
+def broken(request, code):
+    return HttpResponse(int(request.POST["message"]))
+
+
+urlpatterns = [path("invitation/<code>/", broken)]
+
+
+def test_an_errors_log_names_the_place_and_none_of_the_data(client, settings, caplog, db):
+    settings.ROOT_URLCONF = __name__
+    client.raise_request_exception = False
+    with caplog.at_level(logging.ERROR):
+        client.post("/invitation/SECRET1/?token=SECRET2", {"message": "SECRET3"})
+    assert "SECRET1" in caplog.text
+    assert "SECRET3" in caplog.text
+
+    logged = DiscreetFormatter().format(caplog.records[0])
+    assert logged.startswith("500 /invitation/<code>/\n")
+    assert "in broken" in logged
+    assert logged.endswith("ValueError")
+    assert "SECRET" not in logged
