@@ -2,21 +2,21 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 
 from matching.engine.learning.evidence import Evidence, Floats
 from matching.engine.learning.history import History
-from matching.engine.learning.response import Response, refit_response
+from matching.engine.learning.response import Quirks, Response, refit_response
 from matching.engine.learning.sampler import Prior, State, Tally, sweep
 from privacy.device.topic_line import MAX_PICKS
 from privacy.inference.crowd import Crowd, Habits, breadth_log_prior, smoothed_draws
 
 _CHAINS = 2
 _WORK = 36_000_000
-_FEWEST_SWEEPS, _MOST_SWEEPS = 30, 400
-_BURN_IN = 0.2
+_FEWEST_SWEEPS, _MOST_SWEEPS = 32, 400
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Beliefs:
     interests: Floats
     """(people, topics + areas): posterior means."""
     unseen_shared: Floats
-    """For each edge, the shared interest to expect without its ticks and its seat's rating."""
+    """For each seat, the mean shared interest to expect without the feedback from that table."""
     habits: Habits
     response: Response
 
@@ -42,28 +42,47 @@ def infer_beliefs(
     work = evidence.size * (25 + len(crowd.areas) // 25) + len(past.mate)
     sweeps = int(np.clip(_WORK // work, _FEWEST_SWEEPS, _MOST_SWEEPS))
 
-    def run(rng: np.random.Generator) -> _Chain:
-        chain = _Chain(evidence, past, ratings, crowd, response, guess, rng)
-        chain.run(round(sweeps * _BURN_IN))
-        chain.forget()
-        chain.run(sweeps - round(sweeps * _BURN_IN))
-        return chain
+    rngs = np.random.default_rng(seed).spawn(_CHAINS + 1)
+    fold = rngs.pop().permutation(past.table.max() + 1)[past.table] % _CHAINS
+    unseen_shared = np.zeros(len(past.person))
+
+    def run(number: int) -> _Run:
+        # Each chain burns in blind to some tables, and so predicts their ratings honestly.
+        chain = _Chain(evidence, past, ratings, crowd, response, guess, rngs[number])
+        hidden = fold == number
+        chain.run(past.without(hidden), sweeps // 16)
+        blind = chain.run(past.without(hidden), sweeps // 8)
+        chain.run(past, sweeps // 16)
+        final = chain.run(past, sweeps * 3 // 4)
+        # The crowd's habits move on after the blind run, and with them what strangers share.
+        drift = _between_strangers(final.interests) - _between_strangers(blind.interests)
+        unseen_shared[hidden] = past.shared_interest(blind.interests)[hidden] + drift
+        return final
 
     with ThreadPoolExecutor(_CHAINS) as pool:
-        chains = list(pool.map(run, np.random.default_rng(seed).spawn(_CHAINS)))
+        runs = list(pool.map(run, range(_CHAINS)))
 
-    interests, shared, weight, _ = map(sum, zip(*(chain.tally for chain in chains), strict=True))
-    habits = [habits for chain in chains for habits in chain.habits]
-    responses = [astuple(response) for chain in chains for response in chain.responses]
+    habits = [habits for run in runs for habits in run.habits]
+    responses = [astuple(response) for run in runs for response in run.responses]
     return Beliefs(
-        interests=interests / len(responses),
-        unseen_shared=shared / weight,
+        interests=sum(run.interests for run in runs) / _CHAINS,
+        unseen_shared=unseen_shared,
         habits=Habits(
             breadth=float(np.mean([each.breadth for each in habits])),
             draws=np.mean([each.draws for each in habits], axis=0),
         ),
         response=Response(*np.mean(responses, axis=0).tolist()),
     )
+
+
+def _between_strangers(interests: Floats) -> float:
+    return float((interests.mean(axis=0) ** 2).sum())
+
+
+class _Run(NamedTuple):
+    interests: Floats
+    habits: list[Habits]
+    responses: list[Response]
 
 
 class _Chain:
@@ -79,37 +98,30 @@ class _Chain:
         guess: Floats,
         rng: np.random.Generator,
     ) -> None:
-        self.past, self.ratings, self.crowd, self.rng = past, ratings, crowd, rng
+        self.ratings, self.crowd, self.response, self.rng = ratings, crowd, response, rng
         self.likelihood = np.ascontiguousarray(evidence.likelihood, np.float32)
         self.pins = evidence.pinned.sum(axis=1)
-        self.habits, self.responses = [crowd.habits], [response]
-        self.leniency = np.zeros(evidence.size)
-        self.state = self._first_state(evidence, guess[:, : len(crowd.areas)])
-        self.tally = Tally(
-            interests=np.zeros(guess.shape, np.float32),
-            unseen_shared=np.zeros(len(past.mate)),
-            unseen_weight=np.zeros(len(past.mate)),
-            depth=np.zeros((len(crowd.area_share), MAX_PICKS)),
-        )
-        self.response = response
+        self.quirks = Quirks(*np.zeros((3, evidence.size)))
+        self.state = self._first_state(evidence, guess[:, : len(crowd.areas)], len(past.mate))
 
-    def run(self, sweeps: int) -> None:
+    def run(self, past: History, sweeps: int) -> _Run:
+        areas = len(self.crowd.area_share)
+        interests = np.zeros((len(self.pins), len(self.crowd.areas) + areas), np.float32)
+        tally, run = Tally(interests, np.zeros((areas, MAX_PICKS))), _Run(interests, [], [])
         for _ in range(sweeps):
-            feedback = self.response.feedback(self.past, self.ratings, self.leniency)
-            sweep(self._prior(), self.past, feedback, self.state, self.tally)
-            self.response, self.leniency = refit_response(
-                self.response, self.past, self.ratings, self.state.shared, self.rng
-            )
-            self.crowd = replace(self.crowd, habits=self._refit_habits())
-            self.habits.append(self.crowd.habits)
-            self.responses.append(self.response)
+            feedback = self.response.feedback(past, self.ratings, self.quirks)
+            sweep(self._prior(), past, feedback, self.state, tally)
+            if past.answered.any():
+                self.response, self.quirks = refit_response(
+                    self.response, self.quirks, past, self.ratings, self.state.shared, self.rng
+                )
+            self.crowd = replace(self.crowd, habits=self._refit_habits(tally.depth))
+            run.habits.append(self.crowd.habits)
+            run.responses.append(self.response)
+        interests /= sweeps
+        return run
 
-    def forget(self) -> None:
-        self.habits, self.responses = [], []
-        for sums in self.tally:
-            sums[:] = 0
-
-    def _first_state(self, evidence: Evidence, guess: Floats) -> State:
+    def _first_state(self, evidence: Evidence, guess: Floats, edges: int) -> State:
         people = evidence.size
         picks = np.zeros((people, MAX_PICKS), np.int64)
         cumulative = np.cumsum(guess, axis=1) + 1e-9
@@ -120,7 +132,7 @@ class _Chain:
         picks[pinner, np.arange(len(pinner)) - np.searchsorted(pinner, pinner)] = topic
         count = self.rng.choice(MAX_PICKS + 1, people, p=self.crowd.habits.draws)
         random = self.rng.integers(1, 2**63, 1, np.uint64)
-        return State(picks, np.maximum(count, self.pins), np.zeros(len(self.past.mate)), random)
+        return State(picks, np.maximum(count, self.pins), np.zeros(edges), random)
 
     def _prior(self) -> Prior:
         crowd = self.crowd
@@ -135,7 +147,7 @@ class _Chain:
             pins=self.pins,
         )
 
-    def _refit_habits(self) -> Habits:
+    def _refit_habits(self, depth: Floats) -> Habits:
         counts = np.bincount(self.state.count, minlength=MAX_PICKS + 1)
         earlier = np.arange(MAX_PICKS)
         drew_more = len(self.state.count) - np.cumsum(counts)[:-1]
@@ -143,7 +155,7 @@ class _Chain:
 
         def cost(log_breadth: float) -> float:
             breadth = np.exp(log_breadth)
-            fit = (self.tally.depth * np.log(breadth * share + earlier)).sum()
+            fit = (depth * np.log(breadth * share + earlier)).sum()
             return drew_more @ np.log(breadth + earlier) - fit - breadth_log_prior(breadth)
 
         best = minimize_scalar(cost, bounds=(-2, 5), method="bounded", options={"xatol": 1e-3})

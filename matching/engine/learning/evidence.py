@@ -23,7 +23,7 @@ class Meetings:
     rating: Integers
     """1 to 5, or 0 for no answer."""
     ticks: Integers
-    """(ticks, 2): a row here, and the person whom it ticked. Other mates of a rated row are a no."""
+    """(ticks, 2): a row here and a person whom it ticked. Other mates of a rated row are a no."""
 
     @classmethod
     def none(cls) -> "Meetings":

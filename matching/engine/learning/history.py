@@ -7,7 +7,8 @@ from scipy.sparse import csr_array
 
 from matching.engine.learning.evidence import Flags, Floats, Integers, Meetings
 
-HELD_OUT_SHARE = 0.15
+_HELD_OUT_SHARE = 0.15
+_BLOCK = 4096
 
 
 class History(NamedTuple):
@@ -19,6 +20,7 @@ class History(NamedTuple):
     rating: Floats
     answered: Flags
     held_out: Flags
+    table: Integers
     first_edge: Integers
     """(seats + 1,)"""
     seat: Integers
@@ -30,9 +32,29 @@ class History(NamedTuple):
     def seat_means(self, by_edge: Floats) -> Floats:
         return np.bincount(self.seat, by_edge, len(self.person)) / np.diff(self.first_edge)
 
+    def shared_interest(self, interests: Floats) -> Floats:
+        """For each seat, the mean dot product with the table-mates' interests."""
+        mates, blocks = self.mate_shares(), range(0, len(self.person), _BLOCK)
+        return np.concatenate(
+            [
+                np.einsum(
+                    "sk,sk->s",
+                    interests[self.person[at : at + _BLOCK]],
+                    mates[at : at + _BLOCK] @ interests,
+                )
+                for at in blocks
+            ]
+        )
+
+    def without(self, seats: Flags) -> "History":
+        """As if these seats had not answered."""
+        return self._replace(
+            answered=self.answered & ~seats, ticked=self.ticked & ~seats[self.seat]
+        )
+
     def mate_shares(self) -> csr_array:
         """(seats, people): multiplying by it averages over each seat's table-mates."""
-        shares = 1 / np.diff(self.first_edge)[self.seat]
+        shares = 1 / np.diff(self.first_edge)[self.seat].astype(np.float32)
         shape = len(self.person), len(self.first_seat) - 1
         return csr_array((shares, self.mate, self.first_edge), shape=shape)
 
@@ -57,6 +79,7 @@ def index_meetings(meetings: Meetings, people: int) -> History:
         rating=meetings.rating[rows].astype(np.float64),
         answered=meetings.rating[rows] > 0,
         held_out=_is_held_out(meetings.seat[rows]),
+        table=table,
         first_edge=np.searchsorted(seat, np.arange(seats + 1)),
         seat=seat,
         mate=person[other],
@@ -68,4 +91,4 @@ def index_meetings(meetings: Meetings, people: int) -> History:
 def _is_held_out(seat_ids: Integers) -> Flags:
     """A seat is held out for good, so no earlier model has been fitted to its rating either."""
     golden_ratio = (5**0.5 - 1) / 2
-    return seat_ids * golden_ratio % 1 < HELD_OUT_SHARE
+    return seat_ids * golden_ratio % 1 < _HELD_OUT_SHARE

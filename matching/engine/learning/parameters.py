@@ -7,6 +7,8 @@ from matching.engine.learning.regressor import Regressor
 from matching.engine.learning.response import Response
 from privacy.inference.crowd import Habits
 
+_ARRAYS = "weights", "blend"
+
 
 @dataclass(frozen=True)
 class Parameters:
@@ -18,7 +20,7 @@ class Parameters:
     def of(cls, model: Model | None) -> "Parameters":
         if model is None:
             return cls()
-        regressor = dict(model.settings["regressor"], weights=model.arrays["weights"])
+        regressor = model.settings["regressor"] | {name: model.arrays[name] for name in _ARRAYS}
         regressor["terms"] = [tuple(term) for term in regressor["terms"]]
         return cls(
             Habits(model.settings["breadth"], model.arrays["draws"]),
@@ -28,6 +30,6 @@ class Parameters:
 
     def to_model(self) -> Model:
         regressor = asdict(self.regressor)
-        arrays = {"draws": self.habits.draws, "weights": regressor.pop("weights")}
+        arrays = {"draws": self.habits.draws} | {name: regressor.pop(name) for name in _ARRAYS}
         settings = {"breadth": self.habits.breadth, "response": asdict(self.response)}
         return Model(arrays, {**settings, "regressor": regressor})

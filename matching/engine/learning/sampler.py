@@ -39,9 +39,8 @@ class Feedback(NamedTuple):
     """For each edge, the ticks in both directions score linear × a - quadratic × a²."""
     target: Floats
     precision: Floats
-    """For each seat, target ~ N(slope × the mean a + leniency, 1 / precision)."""
+    """For each seat, target ~ N(slope × the mean a, 1 / precision)."""
     slope: float
-    leniency: Floats
 
 
 class State(NamedTuple):
@@ -56,9 +55,6 @@ class State(NamedTuple):
 class Tally(NamedTuple):
     interests: Floats
     """(people, topics + areas), summed over sweeps."""
-    unseen_shared: Floats
-    unseen_weight: Floats
-    """For each edge, sums of a and of 1, weighted so as to undo its ticks and its seat's rating."""
     depth: Floats
     """(areas, MAX_PICKS): how many people drew the area more than 0, 1, ... times."""
 
@@ -69,7 +65,7 @@ def sweep(prior: Prior, past: History, feedback: Feedback, state: State, tally: 
     nodes = tally.interests.shape[1]
     widest = np.diff(past.first_edge[past.first_seat]).max()
     mate_holds = np.zeros((nodes + 1, widest), np.float32)
-    edges = np.zeros((5, widest), np.float32)
+    edges = np.zeros((7, widest), np.float32)
     proposal = np.zeros((2, topics))
     held = np.zeros(nodes, np.int64)
     tally.depth[:] = 0
@@ -77,7 +73,7 @@ def sweep(prior: Prior, past: History, feedback: Feedback, state: State, tally: 
         _load_mates(person, prior, past, feedback, state, mate_holds, edges)
         _load_proposal(person, prior, past, state, proposal)
         _resample(person, prior, past, feedback, state, tally, mate_holds, edges, proposal, held)
-        _store_edges(person, prior, past, feedback, state, tally, mate_holds, edges)
+        _store_edges(person, prior, past, state, mate_holds, edges[4])
 
 
 @_inline
@@ -92,6 +88,17 @@ def _uniform(random: Integers) -> float:
 
 
 @_inline
+def _search(cumulative: Floats, ticket: float) -> int:
+    """A binary search without branches, which the processor could not predict."""
+    low, span = 0, len(cumulative)
+    while span > 1:
+        half = span >> 1
+        low += half * (cumulative[np.uint64(low + half - 1)] <= ticket)
+        span -= half
+    return low
+
+
+@_inline
 def _edge_range(person: int, past: History) -> tuple[int, int]:
     return past.first_edge[past.first_seat[person]], past.first_edge[past.first_seat[person + 1]]
 
@@ -100,8 +107,8 @@ def _edge_range(person: int, past: History) -> tuple[int, int]:
 def _rating_terms(seat: int, past: History, feedback: Feedback) -> tuple[float, float]:
     """A rating scores linear × s - quadratic × s², where s sums a over the seat's edges."""
     slope = feedback.slope / (past.first_edge[seat + 1] - past.first_edge[seat])
-    target = feedback.target[seat] - feedback.leniency[past.person[seat]]
-    return feedback.precision[seat] * slope * target, feedback.precision[seat] * slope**2 / 2
+    weight = feedback.precision[seat] * slope
+    return weight * feedback.target[seat], weight * slope / 2
 
 
 @_inline
@@ -134,7 +141,8 @@ def _load_mates(
                 mate_holds[node, column] = 1
         height[column] = 1 / np.sqrt(size)
         back = past.back[edge]
-        own, _ = _rating_terms(past.seat[edge], past, feedback)
+        own, own_curve = _rating_terms(past.seat[edge], past, feedback)
+        edges[6, column] = own_curve if edge + 1 == past.first_edge[past.seat[edge] + 1] else -1
         theirs, curve = _rating_terms(past.seat[back], past, feedback)
         theirs -= 2 * curve * _rest_of_table(back, past, state)
         linear[column] = feedback.tick_linear[edge] + own + theirs
@@ -183,12 +191,13 @@ def _resample(
     """Try to add, drop or replace one draw, PROPOSALS times, and leave each edge's a in `edges`."""
     areas, topics, nothing = prior.areas, len(prior.areas), len(held)
     height, linear, quadratic, overlap, trial = edges[0], edges[1], edges[2], edges[3], edges[4]
+    shared, own_curve = edges[5], edges[6]
     chance, cumulative = proposal[0], proposal[1]
     picks, count, pins = state.picks[person], state.count[person], prior.pins[person]
     likelihood, interests, random = prior.likelihood[person], tally.interests[person], state.random
-    seats = range(past.first_seat[person], past.first_seat[person + 1])
     first, stop = _edge_range(person, past)
 
+    lanes = stop - first
     overlap[:] = 0
     size, private, private_sum, pinned_mean = 0, 0, 0.0, 0.0
     for slot in range(count):
@@ -222,7 +231,7 @@ def _resample(
                 odds *= chance[old] / cumulative[-1] * (prior.breadth + count - 1)
                 odds /= prior.within_area[old] * urn
             if adds:
-                new = np.searchsorted(cumulative, _uniform(random) * cumulative[-1])
+                new = _search(cumulative, _uniform(random) * cumulative[-1])
                 urn = prior.area_weight[areas[new]] + held[topics + areas[new]]
                 urn -= drops and areas[old] == areas[new]
                 odds *= prior.within_area[new] * urn * cumulative[-1]
@@ -245,21 +254,22 @@ def _resample(
                 won_area, new_size = topics + areas[new], new_size + 1
         new_report = new_sum / new_private if new_private else pinned_mean
 
-        new_fit, own_height = 0.0, 1 / np.sqrt(new_size)
-        for seat in seats:
-            table = 0.0
-            for edge in range(past.first_edge[seat], past.first_edge[seat + 1]):
-                column = np.uint64(edge - first)
-                trial[column] = overlap[column] + (
-                    mate_holds[won, column]
-                    + mate_holds[won_area, column]
-                    - mate_holds[lost, column]
-                    - mate_holds[lost_area, column]
-                )
-                shared = trial[column] * height[column] * own_height
-                new_fit += shared * (linear[column] - quadratic[column] * shared)
-                table += shared
-            new_fit -= _rating_terms(seat, past, feedback)[1] * table**2
+        new_fit, own_height = np.float32(0), np.float32(1 / np.sqrt(new_size))
+        for column in range(lanes):
+            trial[column] = overlap[column] + (
+                mate_holds[won, column]
+                + mate_holds[won_area, column]
+                - mate_holds[lost, column]
+                - mate_holds[lost_area, column]
+            )
+            shared[column] = trial[column] * height[column] * own_height
+            new_fit += shared[column] * (linear[column] - quadratic[column] * shared[column])
+        table = np.float32(0)
+        for column in range(stop - first):
+            table += shared[column]
+            if own_curve[column] >= 0:
+                new_fit -= own_curve[column] * table * table
+                table = np.float32(0)
 
         if step > 0 and _uniform(random) * report >= odds * new_report * np.exp(new_fit - fit):
             continue
@@ -301,27 +311,13 @@ def _credit(
 
 @_kernel
 def _store_edges(
-    person: int,
-    prior: Prior,
-    past: History,
-    feedback: Feedback,
-    state: State,
-    tally: Tally,
-    mate_holds: Floats,
-    edges: Floats,
+    person: int, prior: Prior, past: History, state: State, mate_holds: Floats, shared: Floats
 ) -> None:
-    linear, quadratic, shared = edges[1], edges[2], edges[4]
+    """Keep each edge's a, and leave `mate_holds` empty for the next person."""
     first, stop = _edge_range(person, past)
     for edge in range(first, stop):
-        state.shared[edge] = state.shared[past.back[edge]] = shared[edge - first]
-    for edge in range(first, stop):
         column, mate = edge - first, past.mate[edge]
-        own, curve = _rating_terms(past.seat[edge], past, feedback)
-        rest = _rest_of_table(edge, past, state)
-        alone = shared[column] * (linear[column] - quadratic[column] * shared[column])
-        weight = np.exp(curve * (shared[column] + rest) ** 2 - own * rest - alone)
-        tally.unseen_shared[edge] += weight * shared[column]
-        tally.unseen_weight[edge] += weight
+        state.shared[edge] = state.shared[past.back[edge]] = shared[column]
         for slot in range(state.count[mate]):
             topic = state.picks[mate, slot]
             mate_holds[topic, column] = 0

@@ -9,7 +9,8 @@ from matching.engine.learning.history import History, index_meetings
 from matching.engine.learning.model import Model, PersonState, Trained
 from matching.engine.learning.parameters import Parameters
 from matching.engine.learning.people import current_interests, pack_people
-from matching.engine.learning.regressor import Regressor, Seats, fit_regressor
+from matching.engine.learning.regressor import Regressor, fit_regressor
+from matching.engine.learning.seats import Seats
 from privacy.inference.crowd import fit_crowd
 
 _FEWEST_HELD_OUT = 10
@@ -28,15 +29,15 @@ def train(
         return Trained(before.to_model(), people, None, None, ratings=0)
 
     traits = read_traits(evidence)
-    from_cards = before.regressor.from_cards(Seats.of(past, traits, np.zeros(len(past.mate))))
+    from_cards = before.regressor.from_cards(Seats.of(past, traits, np.zeros(len(past.person))))
     guess = current_interests(evidence, crowd, previous_people, everyone)
     beliefs = infer_beliefs(
         evidence, past, past.rating - from_cards, crowd, before.response, guess, seed
     )
 
     seats, fitted = Seats.of(past, traits, beliefs.unseen_shared), past.answered & ~past.held_out
-    regressor = fit_regressor(seats.only(fitted), past.rating[fitted])
-    offsets = regressor.offsets(seats.only(past.answered), past.rating[past.answered])
+    regressor = fit_regressor(seats.only(fitted))
+    offsets = regressor.offsets(seats.only(past.answered))
     return Trained(
         model=Parameters(beliefs.habits, beliefs.response, regressor).to_model(),
         people=pack_people(evidence.areas, beliefs.interests, *offsets),
@@ -62,6 +63,6 @@ def _held_out_error(regressor: Regressor, seats: Seats, past: History) -> float 
     fitted, tested = past.answered & ~past.held_out, past.answered & past.held_out
     if tested.sum() < _FEWEST_HELD_OUT:
         return None
-    offsets = regressor.offsets(seats.only(fitted), past.rating[fitted])
+    offsets = regressor.offsets(seats.only(fitted))
     misses = regressor.predict(seats.only(tested), *offsets) - past.rating[tested]
     return float(np.mean(misses**2))
