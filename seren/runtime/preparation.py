@@ -1,7 +1,10 @@
 """Bring a data folder up to date before the children start, and say how to get in."""
 
 import hashlib
+import shutil
 import sys
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
@@ -27,6 +30,7 @@ def prepare() -> None:
         sys.exit(f"Cannot open the database: {error}")
     call_command("migrate", verbosity=0, interactive=False)
     _collect_static_files()
+    _drop_stale_kernels()
     if broker.IS_EMBEDDED:
         # It holds nothing that the sweep does not resend, and a power cut may have torn it.
         for path in settings.DATA_DIR.glob(f"{folders.BROKER_FILE}*"):
@@ -62,13 +66,27 @@ def _new_password(organiser: User) -> dict[str, str]:
 
 
 def _collect_static_files() -> None:
-    """Compressing takes seconds, so it is done only when a file has changed."""
+    sources = [
+        Path(storage.path(name)) for finder in get_finders() for name, storage in finder.list([])
+    ]
+    collect = partial(call_command, "collectstatic", verbosity=0, interactive=False)
+    _rebuild_if_stale(settings.STATIC_ROOT, sources, collect)
+
+
+def _drop_stale_kernels() -> None:
+    """numba notices a change in a kernel's own file, but not in the kernels that it calls."""
+    sources = (folders.PACKAGE_DIR.parent / "matching" / "engine").rglob("*.py")
+    _rebuild_if_stale(settings.DATA_DIR / "numba", sources, lambda: None)
+
+
+def _rebuild_if_stale(folder: Path, sources: Iterable[Path], build: Callable[[], object]) -> None:
+    """Empty and refill a folder that is made from `sources`, when any of them has changed."""
     digest = hashlib.sha256()
-    for finder in get_finders():
-        for name, storage in finder.list([]):
-            digest.update(name.encode() + Path(storage.path(name)).read_bytes())
-    stamp = settings.STATIC_ROOT / ".collected"
+    for source in sorted(sources):
+        digest.update(bytes(source) + source.read_bytes())
+    stamp = folder / ".sources"
     if not stamp.exists() or stamp.read_text() != digest.hexdigest():
-        settings.STATIC_ROOT.mkdir(exist_ok=True)
-        call_command("collectstatic", verbosity=0, interactive=False, clear=True)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(exist_ok=True)
+        build()
         stamp.write_text(digest.hexdigest())

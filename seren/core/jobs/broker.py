@@ -19,6 +19,7 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     worker_enable_remote_control=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # Unset, it warns; it never applies.
     # Any limit would make a new job wait for an acknowledgement, which is sent up to 2 s late.
     worker_prefetch_multiplier=0,
 )

@@ -24,7 +24,7 @@ class Channel(stock.Channel):
         event.listen(engine, "connect", lambda sqlite, _: sqlite.execute("PRAGMA synchronous=OFF"))
         return engine
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Unlike the stock channel, poll without the write lock, and keep no consumed rows."""
         engine, _ = self._open()
         with engine.begin() as sql:
@@ -47,6 +47,6 @@ class Transport(stock.Transport):
     Channel = Channel
     polling_interval = 0.04
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         """A worker notices that it should stop only between two of these calls."""
         super().drain_events(connection, timeout and min(timeout, 0.3))

@@ -112,7 +112,7 @@ def claimable(include_delayed: bool = False) -> QuerySet[Job]:
     """Jobs that are due and not behind a run of the same work, and those whose lease lapsed."""
     now = timezone.now()
     same_work = Job.objects.filter(task=OuterRef("task"), subject=OuterRef("subject"))
-    waiting = Q(state=Job.State.QUEUED) & ~Exists(same_work.filter(state=Job.State.RUNNING))
+    waiting = Q(~Exists(same_work.filter(state=Job.State.RUNNING)), state=Job.State.QUEUED)
     if not include_delayed:
         waiting &= Q(due_at__lte=now)
     return Job.objects.filter(waiting | Q(state=Job.State.RUNNING, lease_until__lt=now))
@@ -141,8 +141,8 @@ def run_job(job_id: int) -> None:
         _attempt(claim, with_heartbeat=True)
     except Exception:
         logger.exception("Attempt %d of %s failed.", job.attempts, job)
-    for next_id in claimable().filter(task=job.task, subject=job.subject).values_list("pk"):
-        broker.send(next_id[0], job.queue)
+    for waiting in claimable().filter(task=job.task, subject=job.subject):
+        broker.send(waiting.pk, waiting.queue)
 
 
 def run_pending(include_delayed: bool = False) -> None:
