@@ -123,7 +123,7 @@ def pairs() -> Iterator[Row]:
 def against_the_poster() -> Iterator[Row]:
     for name in ("ai", "nlp", "music"):
         vectors = population(name)[:1000]
-        problem = seating(vectors, 4, seed=SEEDS[0], effort=1_000_000)
+        problem = seating(vectors, 4, seed=SEEDS[0], effort=500_000)
         (plan, seconds), (theirs, peer_seconds) = (
             timed(f, problem) for f in (solve, algorithm_one)
         )

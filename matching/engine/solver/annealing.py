@@ -12,7 +12,7 @@ from matching.engine.solver.kernel import kernel, new_seed, pick, random_bits, t
 from matching.engine.solver.swaps import penalty_change, pick_chair, swap
 from matching.engine.tables import head_counts, table_mates
 
-PARTNERS = 16
+PARTNERS = 12
 # How far a partner's own best score counts against them, lest everyone court the same few.
 DISCOUNT = 0.7
 # From this size up, keeping each person's total with every table beats adding up table-mates.

@@ -8,6 +8,7 @@ import numpy as np
 from matching.engine.problem import NO_SEAT, Array, Plan, Problem
 from matching.engine.solver.annealing import anneal, best_partners, score, trial_run
 from matching.engine.solver.block import Pairs
+from matching.engine.solver.cycles import reassign
 from matching.engine.solver.neighbours import similar_tables, tastes_of
 from matching.engine.solver.threads import in_parallel, single_threaded_blas
 from matching.engine.solver.untangling import penalty, untangle
@@ -17,15 +18,19 @@ Progress = Callable[[float], object]
 ONE_BLOCK_UP_TO = 3000
 BLOCK_PEOPLE = 800
 PASSES = 12
-# In a small room the rules wall plans off from each other, so many short runs beat two long ones.
+# A run stops gaining from more moves at about this many a pair; further runs then do better.
+MOVES_FOR_EACH_PAIR, MOST_RUNS = 600, 16
+# In a small room the rules wall plans off from each other, so it always gets many runs.
 SMALL_ROOM, RUNS_IN_SMALL_ROOM = 48, 8
+
+# Work on top of the annealing, as shares of its moves.
 TRIAL_SHARE = 0.06
-# On top of the effort, and spent only while some soft rule is broken.
 UNTANGLING_SHARE = 0.25
+CYCLES_SHARE, MOST_CYCLES = 0.4, 60
 
 
 def default_effort(people: int) -> int:
-    return min(20_000 + 600 * people**2, 25_000 * people, max(14_000_000, 3500 * people))
+    return min(20_000 + 600 * people**2, 25_000 * people, max(14_000_000, 3200 * people))
 
 
 def improve(
@@ -50,6 +55,12 @@ def improve(
     return improver.plan
 
 
+def _runs(people: int, effort: int) -> int:
+    """How many independent runs share the effort: an even number, to keep two cores busy."""
+    fewest = RUNS_IN_SMALL_ROOM if people <= SMALL_ROOM else 2
+    return min(max(effort // (MOVES_FOR_EACH_PAIR * people**2), fewest), MOST_RUNS) // 2 * 2
+
+
 class _Improver:
     def __init__(self, problem: Problem, plan: Plan, free: Array) -> None:
         self.problem, self.plan, self.free = problem, plan.copy(), free
@@ -64,15 +75,16 @@ class _Improver:
         tables, start = self._numbered_afresh(people)
         block = self.pairs.block(people, tables, self.free)
         partners = best_partners(block)
-        runs = RUNS_IN_SMALL_ROOM if len(seated) <= SMALL_ROOM else 2
+        runs = _runs(len(seated), effort)
         moves = effort // runs
+        # Cycles matter for pairs, and hardly at all for larger tables.
+        cycles = int(moves * CYCLES_SHARE / (len(seated) - len(tables)) ** 2)
 
         def run(stream: np.random.Generator) -> Plan:
             plan = untangle(block, start, int(moves * UNTANGLING_SHARE), stream)
             plan, schedule = trial_run(block, partners, plan, int(moves * TRIAL_SHARE), stream)
-            return anneal(block, partners, plan, schedule, int(moves * (1 - TRIAL_SHARE)), stream)[
-                0
-            ]
+            plan, _ = anneal(block, partners, plan, schedule, moves, stream)
+            return reassign(block, plan, min(cycles, MOST_CYCLES), stream)
 
         plans = [start, *in_parallel(run, rng.spawn(runs))]
         best = min(plans, key=lambda plan: (penalty(block, plan), -score(block, plan)))
@@ -100,7 +112,7 @@ class _Improver:
             if progress:
                 progress(done / (PASSES + 1))
             groups = similar_tables(self.plan, tables, tastes, blocks, rng)
-            run_pass(groups, (1 - TRIAL_SHARE) / PASSES, stage)
+            run_pass(groups, 1 / PASSES, stage)
 
     def _run_block(
         self, moves_each: float, stage: Array | None, people: Array, rng: np.random.Generator

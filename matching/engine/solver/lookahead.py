@@ -35,9 +35,8 @@ def plan_ahead(problem: Problem, progress: Progress | None = None) -> list[Plan]
         plans = planner.schedule(rounds)
     if np.array_equal(plans[0], draft):
         return plans
-    # Treating the later rounds as past lets the solver use whatever freedom they leave. The real
-    # past counts double, so that a repeat which may yet be avoided is not brought forward.
-    promised = np.concatenate([problem.met, problem.met, *map(table_mates, plans[1:])])
+    # Treating the later rounds as past lets the solver use whatever freedom they leave.
+    promised = np.concatenate([problem.met, *map(table_mates, plans[1:])])
     return [solve(replace(problem, met=promised, start=plans[0])), *plans[1:]]
 
 

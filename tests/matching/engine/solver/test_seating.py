@@ -5,6 +5,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 import pytest
+import rustworkx
 
 from matching.engine.problem import NO_SEAT, Problem
 from matching.engine.solver import algorithm_one, repair, solve
@@ -237,3 +238,14 @@ def test_the_blocker_is_the_one_who_moves(blocker, chairs, moves):
     assert kinds(problem, plan) == []
     assert NO_SEAT not in plan
     assert (moved(start, plan)[0], len(moved(start, plan))) == (blocker, moves)
+
+
+def test_pairs_come_close_to_the_exact_matching():
+    scores = np.triu(np.random.default_rng(0).normal(size=(150, 150)), 1)
+    scores += scores.T
+    graph = rustworkx.PyGraph.from_adjacency_matrix(scores)
+    exact = rustworkx.max_weight_matching(graph, True, lambda weight: round(weight * 1e6))
+
+    plan = solve(Problem.from_scores(scores, table_size=2, capacities=[2] * 75))
+
+    assert scores[tuple(table_mates(plan).T)].sum() > 0.995 * sum(scores[pair] for pair in exact)
