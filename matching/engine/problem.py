@@ -111,7 +111,7 @@ class Problem:
     def _normalise(self, name: str, dtype: type, shape: tuple[int | None, ...], fill: int) -> None:
         """Store a field as a contiguous array of this shape, in which None means any length."""
         given = getattr(self, name)
-        blank = np.full([length or 0 for length in shape], fill, dtype)
+        blank: Array = np.full([length or 0 for length in shape], fill, dtype)
         array = blank if given is None else np.ascontiguousarray(given, dtype)
         if array.size == blank.size == 0:
             array = blank

@@ -18,7 +18,7 @@ def warm_up() -> None:
             table_size=2,
             capacities=np.full(3, 2),
             organisations=np.zeros(6),
-            effort=100,
+            effort=2000,
             rounds_left=2,
         )
     )

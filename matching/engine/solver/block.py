@@ -82,7 +82,7 @@ class Pairs:
         )
 
     def _sparse(self, pairs: Array, values: Array | int, dtype: type) -> csr_array:
-        data = np.full(len(pairs), values, dtype)
+        data: Array = np.full(len(pairs), values, dtype)
         matrix = csr_array((data, tuple(pairs.T)), shape=(self.problem.people,) * 2)
         return matrix + matrix.T
 

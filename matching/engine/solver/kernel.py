@@ -17,9 +17,8 @@ _TOLERANCES = -np.log((np.arange(4096) + 0.5) / 4096)
 
 def kernel(function: _Function) -> _Function:
     """Compile a function that allocates nothing, so needs neither the GIL nor reference counts."""
-    return cast(
-        _Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
-    )
+    options: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+    return cast(_Function, numba.njit(function, **options))
 
 
 @kernel

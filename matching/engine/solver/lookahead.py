@@ -42,7 +42,7 @@ def plan_ahead(problem: Problem, progress: Progress | None = None) -> list[Plan]
 
 def _rounds_to_plan(problem: Problem, draft: Plan) -> int:
     """0 where it cannot help: in a large room, or one whose people take turns to sit."""
-    seated = np.count_nonzero(draft != NO_SEAT)
+    seated = int(np.count_nonzero(draft != NO_SEAT))
     if not problem.rounds_left or not 0 < seated <= problem.people <= MOST_PEOPLE:
         return 0
     if Reason.NO_CHAIR in why_unseated(problem, draft).values():
