@@ -30,7 +30,7 @@ CYCLES_SHARE, MOST_CYCLES = 0.4, 60
 
 
 def default_effort(people: int) -> int:
-    return min(20_000 + 600 * people**2, 25_000 * people, max(14_000_000, 3200 * people))
+    return min(20_000 + 600 * people**2, 25_000 * people, max(10_000_000, 3200 * people))
 
 
 def improve(
