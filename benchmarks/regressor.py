@@ -78,7 +78,7 @@ def seren_error(evidence: Evidence, later: Meetings, seed: int) -> tuple[float, 
     crowd = fit_crowd(evidence.areas, evidence.likelihood, evidence.pinned, parameters.habits)
     interests = current_interests(evidence, crowd, trained.people, np.arange(evidence.size))
     future = index_meetings(later, evidence.size)
-    seats = Seats.of(future, read_traits(evidence), future.shared_interest(interests))
+    seats = Seats.of(future, read_traits(evidence), future.shared_interest(interests.mean))
     predicted = parameters.regressor.predict(seats, *stored_offsets(trained.people, evidence.size))
     misses = (predicted - future.rating)[future.answered]
     return float(np.mean(misses**2)), parameters.regressor.trust

@@ -19,19 +19,18 @@ Flags = NDArray[np.bool_]
 
 _EM_STEPS = 30
 _MAX_FITTED_CELLS = 4_000_000
-_USUAL_BREADTH = 5.0
-_USUAL_DRAWS = np.r_[0, 0.8 ** np.arange(MAX_PICKS)]
-_USUAL_DRAWS /= _USUAL_DRAWS.sum()
-_IMAGINED_PEOPLE = 8
+USUAL_BREADTH = 5.0
+USUAL_DRAWS = np.r_[0, 0.8 ** np.arange(MAX_PICKS)]
+USUAL_DRAWS /= USUAL_DRAWS.sum()
 
 
 @dataclass(frozen=True)
 class Habits:
     """How people pick, whatever the tree."""
 
-    breadth: float = _USUAL_BREADTH
+    breadth: float = USUAL_BREADTH
     """The urn's concentration. After m draws, the next one ignores them with odds breadth : m."""
-    draws: Floats = field(default_factory=_USUAL_DRAWS.copy)
+    draws: Floats = field(default_factory=USUAL_DRAWS.copy)
     """The share of people who make 0, 1, ... MAX_PICKS draws."""
 
 
@@ -90,16 +89,6 @@ def fit_crowd(areas: Integers, likelihood: Floats, pinned: Flags, habits: Habits
     return _fit_habits(crowd, likelihood[pinners], pinned[pinners]) if len(pinners) else crowd
 
 
-def smoothed_draws(counts: Floats) -> Floats:
-    """The shares behind a histogram of draws, none of them zero."""
-    counts = counts + _IMAGINED_PEOPLE * _USUAL_DRAWS
-    return counts / counts.sum()
-
-
-def breadth_log_prior(breadth: float) -> float:
-    return -0.5 * np.log(breadth / _USUAL_BREADTH) ** 2
-
-
 def _fit_popularity(areas: Integers, likelihood: Floats, pinned: Flags) -> Floats:
     """EM, with one imagined pick for each topic, shared out in favour of the popular areas."""
     topics = len(areas)
@@ -125,7 +114,7 @@ def _fit_habits(crowd: Crowd, likelihood: Floats, pinned: Flags) -> Crowd:
     def cost(log_breadth: float, tilt: float) -> float:
         private, public = variant(log_breadth, tilt).explain(likelihood, pinned)
         fit = np.log(private.sum(axis=1) + public).sum()
-        return 2 * tilt**2 - breadth_log_prior(np.exp(log_breadth)) - fit
+        return 2 * tilt**2 + (log_breadth - np.log(USUAL_BREADTH)) ** 2 / 2 - fit
 
     search = {"method": "bounded", "options": {"xatol": 0.05}}
     log_breadth, tilt = np.log(crowd.habits.breadth), 0.0

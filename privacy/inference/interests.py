@@ -4,14 +4,23 @@ An interest vector has one entry for each topic and then one for each area. It m
 picks and the areas above them, and has length 1, so that shared interest is a dot product.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from privacy.device.topic_line import MAX_PICKS
 from privacy.inference.crowd import Crowd, Flags, Floats
 
 
-def expected_interests(crowd: Crowd, likelihood: Floats, pinned: Flags) -> Floats:
-    """(people, topics + areas): posterior means, taking the further draws as independent."""
+class Interests(NamedTuple):
+    """The posterior of each entry, as (people, topics + areas)."""
+
+    mean: Floats
+    variance: Floats
+
+
+def expected_interests(crowd: Crowd, likelihood: Floats, pinned: Flags) -> Interests:
+    """In closed form, by taking the further draws as independent."""
     reported, nothing_private = crowd.explain(likelihood, pinned)
     some_private = reported.sum(axis=1)
     reported /= np.maximum(some_private, 1e-30)[:, None]
@@ -27,13 +36,9 @@ def expected_interests(crowd: Crowd, likelihood: Floats, pinned: Flags) -> Float
     fresh = crowd.habits.breadth / (crowd.habits.breadth + pinned_areas.sum(axis=1)[:, None] + 1)
     rates = np.hstack([crowd.next_draw(pinned_areas + reported_areas), fresh * crowd.area_share])
     held = 1 - (1 - known) * np.exp(-further * rates, dtype=np.float32)
-    return private_chance * _unit(held) + (1 - private_chance) * _unit(public)
-
-
-def interest_variances(interests: Floats) -> Floats:
-    """Each entry is 0 or c, where c ≈ 1 / Σ means since the squares sum to 1."""
-    height = 1 / interests.sum(axis=1, keepdims=True)
-    return np.maximum(interests * (height - interests), 0)
+    mean = private_chance * _unit(held) + (1 - private_chance) * _unit(public)
+    # An entry is 0 or about 1 / Σ means, since the squares sum to 1.
+    return Interests(mean, np.maximum(mean / mean.sum(axis=1, keepdims=True) - mean**2, 0))
 
 
 def _further_draws(crowd: Crowd) -> Floats:

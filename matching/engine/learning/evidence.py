@@ -1,6 +1,6 @@
 """Everything the server knows about one event, as plain arrays. People are numbered from 0."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,3 +50,10 @@ class Evidence:
     @property
     def size(self) -> int:
         return len(self.likelihood)
+
+    def with_a_topic(self) -> "Evidence":
+        """An event without topics is one in which everyone holds the same."""
+        if len(self.areas):
+            return self
+        alike = np.ones((self.size, 1), np.float32)
+        return replace(self, areas=np.zeros(1, np.int64), likelihood=alike, pinned=alike == 0)

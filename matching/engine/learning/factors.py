@@ -11,12 +11,10 @@ from matching.engine.learning.model import Model, PersonState
 from matching.engine.learning.parameters import Parameters
 from matching.engine.learning.people import current_interests, stored_offsets
 from privacy.inference.crowd import fit_crowd
-from privacy.inference.interests import interest_variances
 
 # Shared interest still breaks ties when ratings say that it does not matter.
 _LEAST_TRUST = 0.5
-_CURIOSITY = 5.0
-_ROUNDS_IF_UNSTATED = 2
+_CURIOSITY = 12.0
 _PRIORITY_PER_POINT = 0.5
 _FACTOR_CELLS, _FEWEST_FACTORS = 400_000, 48
 _BLOCK = 2000
@@ -37,21 +35,28 @@ def pair_factors(
     """
     if not len(present):
         return np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32)
-    parameters = Parameters.of(model)
+    evidence, parameters = evidence.with_a_topic(), Parameters.of(model)
     regressor = parameters.regressor
     crowd = fit_crowd(evidence.areas, evidence.likelihood, evidence.pinned, parameters.habits)
     trust = max(regressor.trust, _LEAST_TRUST) * (-1 if mixed else 1)
     curiosity = 0 if mixed or people is None else _curiosity(rounds_left)
 
+    sample = present[:: 1 + len(present) // _BLOCK]
+    usual_clarity = (
+        (current_interests(evidence, crowd, people, sample).mean ** 2).sum(axis=1).mean()
+    )
+
     def interest_factors(chosen: Integers) -> tuple[Floats, Floats]:
-        interests = current_interests(evidence, crowd, people, chosen)
+        interests, doubts = current_interests(evidence, crowd, people, chosen)
         if not curiosity:
             return interests, interests
-        # A meeting teaches most about i when i is uncertain just where j's interests are known.
-        doubts = interest_variances(interests) * curiosity
-        return np.hstack([interests, doubts]), np.hstack([interests, interests**2 * 2])
+        # A meeting teaches most about i when i's areas are in doubt just where j's are clear.
+        areas, squares = slice(len(crowd.areas), None), interests**2
+        clarity = squares.sum(axis=1, keepdims=True) / usual_clarity
+        left = np.hstack([interests, doubts[:, areas] * curiosity])
+        return left, np.hstack([interests, squares[:, areas] * clarity * 2])
 
-    left, right = _compressed(interest_factors, present, seed)
+    left, right = _compressed(interest_factors, present, sample, seed)
     raters, mates = term_factors(read_traits(evidence), regressor.terms)
     leniency, appeal = stored_offsets(people, evidence.size)
     priority = _priority(evidence, leniency)[present, None]
@@ -61,9 +66,10 @@ def pair_factors(
 
 
 def _curiosity(rounds_left: int | None) -> float:
-    """What a meeting teaches is worth more, the more rounds there are to use it in."""
-    later = (_ROUNDS_IF_UNSTATED if rounds_left is None else rounds_left) - 1
-    return _CURIOSITY * np.clip(later, 0, 4) ** 0.5
+    """What a meeting teaches is of no use after the last round, which any round might be."""
+    if rounds_left is None:
+        return _CURIOSITY / 2
+    return _CURIOSITY if rounds_left > 1 else 0
 
 
 def _priority(evidence: Evidence, leniency: Floats) -> Floats:
@@ -80,10 +86,13 @@ def _priority(evidence: Evidence, leniency: Floats) -> Floats:
 
 
 def _compressed(
-    factors: Callable[[Integers], tuple[Floats, Floats]], present: Integers, seed: int
+    factors: Callable[[Integers], tuple[Floats, Floats]],
+    present: Integers,
+    sample: Integers,
+    seed: int,
 ) -> tuple[Floats, Floats]:
     """Centred factors, in fewer columns for a larger room, made a block of people at a time."""
-    left, right = factors(present[:: 1 + len(present) // _BLOCK])
+    left, right = factors(sample)
     left_mean, right_mean = left.mean(axis=0), right.mean(axis=0)
     width = min(max(_FACTOR_CELLS // len(present), _FEWEST_FACTORS), len(present))
     basis = None

@@ -78,7 +78,7 @@ def index_meetings(meetings: Meetings, people: int) -> History:
         person=person,
         rating=meetings.rating[rows].astype(np.float64),
         answered=meetings.rating[rows] > 0,
-        held_out=_is_held_out(meetings.seat[rows]),
+        held_out=is_held_out(meetings.seat[rows]),
         table=table,
         first_edge=np.searchsorted(seat, np.arange(seats + 1)),
         seat=seat,
@@ -88,7 +88,7 @@ def index_meetings(meetings: Meetings, people: int) -> History:
     )
 
 
-def _is_held_out(seat_ids: Integers) -> Flags:
+def is_held_out(seat_ids: Integers) -> Flags:
     """A seat is held out for good, so no earlier model has been fitted to its rating either."""
     golden_ratio = (5**0.5 - 1) / 2
     return seat_ids * golden_ratio % 1 < _HELD_OUT_SHARE

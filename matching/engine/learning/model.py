@@ -25,7 +25,7 @@ class PersonState:
     """False for whoever joined, or changed their report or pins, after training."""
 
 
-PERSON_WIDTH = 128
+PERSON_WIDTH = 192
 
 
 @dataclass(frozen=True)

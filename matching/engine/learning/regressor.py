@@ -33,7 +33,7 @@ class Regressor:
     appeal_ratio: float = 0.1
     """The variances of the two offsets, over that of the noise."""
     blend: Floats = field(default_factory=_PLAIN_BLEND.copy)
-    """The weights of the ratings that someone gave, of those they got, and of the ticks they got."""
+    """The weights of the ratings that someone gave, the ratings they got and the ticks they got."""
 
     def from_cards(self, seats: Seats) -> Floats:
         return seats.features(self.terms) @ self.weights

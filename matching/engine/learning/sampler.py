@@ -21,7 +21,7 @@ _inline = njit(inline="always")
 
 
 class Prior(NamedTuple):
-    """A `Crowd`, and what each person has told us."""
+    """The urns of `Circles`, and what each person has told us."""
 
     areas: Integers
     popularity: Floats
@@ -31,6 +31,7 @@ class Prior(NamedTuple):
     draws: Floats
     likelihood: Floats
     pins: Integers
+    circle: Integers
 
 
 class Feedback(NamedTuple):
@@ -52,27 +53,20 @@ class State(NamedTuple):
     random: Integers
 
 
-class Tally(NamedTuple):
-    interests: Floats
-    """(people, topics + areas), summed over sweeps."""
-    depth: Floats
-    """(areas, MAX_PICKS): how many people drew the area more than 0, 1, ... times."""
-
-
 @_kernel
-def sweep(prior: Prior, past: History, feedback: Feedback, state: State, tally: Tally) -> None:
+def sweep(prior: Prior, past: History, feedback: Feedback, state: State, moments: Floats) -> None:
+    """Add each person's interest vector and its squares to `moments`: (people, nodes, 2)."""
     people, topics = prior.likelihood.shape
-    nodes = tally.interests.shape[1]
+    nodes = moments.shape[1]
     widest = np.diff(past.first_edge[past.first_seat]).max()
     mate_holds = np.zeros((nodes + 1, widest), np.float32)
     edges = np.zeros((7, widest), np.float32)
     proposal = np.zeros((2, topics))
     held = np.zeros(nodes, np.int64)
-    tally.depth[:] = 0
     for person in range(people):
         _load_mates(person, prior, past, feedback, state, mate_holds, edges)
         _load_proposal(person, prior, past, state, proposal)
-        _resample(person, prior, past, feedback, state, tally, mate_holds, edges, proposal, held)
+        _resample(person, prior, past, feedback, state, moments, mate_holds, edges, proposal, held)
         _store_edges(person, prior, past, state, mate_holds, edges[4])
 
 
@@ -182,7 +176,7 @@ def _resample(
     past: History,
     feedback: Feedback,
     state: State,
-    tally: Tally,
+    moments: Floats,
     mate_holds: Floats,
     edges: Floats,
     proposal: Floats,
@@ -194,7 +188,9 @@ def _resample(
     shared, own_curve = edges[5], edges[6]
     chance, cumulative = proposal[0], proposal[1]
     picks, count, pins = state.picks[person], state.count[person], prior.pins[person]
-    likelihood, interests, random = prior.likelihood[person], tally.interests[person], state.random
+    likelihood, random = prior.likelihood[person], state.random
+    area_weight = prior.area_weight[prior.circle[person]]
+    within_area = prior.within_area[prior.circle[person]]
     first, stop = _edge_range(person, past)
 
     lanes = stop - first
@@ -227,14 +223,14 @@ def _resample(
             if drops:
                 slot = pins + int(_uniform(random) * (count - pins))
                 old = picks[slot]
-                urn = prior.area_weight[areas[old]] + held[topics + areas[old]] - 1
+                urn = area_weight[areas[old]] + held[topics + areas[old]] - 1
                 odds *= chance[old] / cumulative[-1] * (prior.breadth + count - 1)
-                odds /= prior.within_area[old] * urn
+                odds /= within_area[old] * urn
             if adds:
                 new = _search(cumulative, _uniform(random) * cumulative[-1])
-                urn = prior.area_weight[areas[new]] + held[topics + areas[new]]
+                urn = area_weight[areas[new]] + held[topics + areas[new]]
                 urn -= drops and areas[old] == areas[new]
-                odds *= prior.within_area[new] * urn * cumulative[-1]
+                odds *= within_area[new] * urn * cumulative[-1]
                 odds /= chance[new] * (prior.breadth + after - 1)
             if old == new:
                 continue
@@ -273,7 +269,7 @@ def _resample(
 
         if step > 0 and _uniform(random) * report >= odds * new_report * np.exp(new_fit - fit):
             continue
-        _credit(interests, picks, count, areas, held, (step - since) / np.sqrt(size))
+        _credit(moments[person], picks, count, areas, held, size, step - since)
         fit, report, since = new_fit, new_report, step
         private, private_sum, size = new_private, new_sum, new_size
         for column in range(stop - first):
@@ -289,24 +285,32 @@ def _resample(
             picks[count] = new
             count += 1
 
-    _credit(interests, picks, count, areas, held, (PROPOSALS - since) / np.sqrt(size))
+    _credit(moments[person], picks, count, areas, held, size, PROPOSALS - since)
     state.count[person] = count
     for column in range(stop - first):
         trial[column] = overlap[column] * height[column] / np.sqrt(size)
     for topic in picks[:count]:
-        held[topic] = 0
-        held[topics + areas[topic]] -= 1
-        tally.depth[areas[topic], held[topics + areas[topic]]] += 1
+        held[topic] = held[topics + areas[topic]] = 0
 
 
 @_inline
 def _credit(
-    interests: Floats, picks: Integers, count: int, areas: Integers, held: Integers, weight: float
+    moments: Floats,
+    picks: Integers,
+    count: int,
+    areas: Integers,
+    held: Integers,
+    size: int,
+    steps: int,
 ) -> None:
+    """Tally the draws for as many steps as they lasted."""
+    height = 1 / np.sqrt(size)
     for slot in range(count):
         topic = picks[slot]
         for node in (topic, len(areas) + areas[topic]):
-            interests[node] += weight / (PROPOSALS * held[node])
+            share = height * steps / (PROPOSALS * held[node])
+            moments[node, 0] += share
+            moments[node, 1] += share * height
 
 
 @_kernel

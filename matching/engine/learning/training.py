@@ -19,7 +19,7 @@ _FEWEST_HELD_OUT = 10
 def train(
     evidence: Evidence, previous: Model | None, previous_people: PersonState | None, seed: int
 ) -> Trained:
-    before = Parameters.of(previous)
+    evidence, before = evidence.with_a_topic(), Parameters.of(previous)
     past = index_meetings(evidence.meetings, evidence.size)
     crowd = fit_crowd(evidence.areas, evidence.likelihood, evidence.pinned, before.habits)
     everyone = np.arange(evidence.size)
@@ -30,7 +30,7 @@ def train(
 
     traits = read_traits(evidence)
     from_cards = before.regressor.from_cards(Seats.of(past, traits, np.zeros(len(past.person))))
-    guess = current_interests(evidence, crowd, previous_people, everyone)
+    guess = current_interests(evidence, crowd, previous_people, everyone).mean
     beliefs = infer_beliefs(
         evidence, past, past.rating - from_cards, crowd, before.response, guess, seed
     )
