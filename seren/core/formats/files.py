@@ -1,0 +1,30 @@
+"""What every uploaded file goes through: the limits, and turning its bytes into text."""
+
+from charset_normalizer import from_bytes
+
+MAX_BYTES = 20 * 1024 * 1024
+MAX_ROWS = 100_000
+
+# Left to choose among every code page, the detector misreads a short list of accented names.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+class FormatError(ValueError):
+    """A file cannot be read. The message is for the person who brought it."""
+
+
+def check_size(data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise FormatError(f"The file is larger than {MAX_BYTES // 2**20} MB.")
+
+
+def too_many_rows() -> FormatError:
+    return FormatError(f"The file has more than {MAX_ROWS:,} rows.")
+
+
+def decode(data: bytes) -> str:
+    check_size(data)
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise FormatError("The file is not text that Seren can read. Save it as CSV UTF-8 or XLSX.")
+    return str(match)
