@@ -1,0 +1,1 @@
+"""The pages that attendees open in a browser."""
