@@ -58,7 +58,7 @@ def offer_seat(attendee: Attendee) -> None:
 
 
 def give_up_seat(attendee: Attendee) -> None:
-    """Drop out of the running round. Someone who has rated it, or saw it out, has met their table."""
+    """Drop out of the running round. Whoever rated it, or saw it out, has met their table."""
     round_ = live_round(attendee.event_id)
     if round_ is None or not round_.takes_latecomers:
         return

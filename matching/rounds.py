@@ -56,7 +56,7 @@ def discard(round_: Round) -> None:
 
 @transaction.atomic
 def publish(round_: Round) -> None:
-    """Show everyone their table. A draft that events have overtaken is first repaired by a worker."""
+    """Show everyone their table. A worker first repairs a draft that has gone stale."""
     if lock_round(round_).state == State.SEATING:
         raise Conflict("no_draft", _("The tables are not ready yet."))
     if round_.state != State.DRAFT:

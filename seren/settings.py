@@ -86,7 +86,7 @@ else:
 
 REDIS_URL = env("REDIS_URL", "")
 BROKER_URL = (
-    "memory://" if IS_SCRATCH else REDIS_URL or f"sqlite:///{DATA_DIR / folders.BROKER_FILE}"
+    "memory://localhost/" if IS_SCRATCH else REDIS_URL or f"sqlite:///{DATA_DIR / folders.BROKER_FILE}"
 )
 JOB_LEASE_SECONDS = float(env("SEREN_JOB_LEASE_SECONDS", 10))
 

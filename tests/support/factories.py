@@ -69,3 +69,21 @@ def tables_of(round_):
     for attendee, table in current_seats(round_).items():
         tables.setdefault(table, set()).add(attendee)
     return tables
+
+
+def make_tables(event, *seats, step_free=()):
+    """Tables numbered from 1, with these seat counts."""
+    room = event.rooms.create(name="Hall", directions="Up the stairs")
+    return [
+        event.tables.create(room=room, number=number, seats=count, step_free=number in step_free)
+        for number, count in enumerate(seats, 1)
+    ]
+
+
+def seat_of(attendee, round_):
+    return round_.seats.get(attendee=attendee)
+
+
+def table_mates(attendee, round_):
+    table = tables_of(round_).get(seat_of(attendee, round_).table, set())
+    return list(round_.event.attendees.filter(pk__in=table - {attendee.pk}))

@@ -1,0 +1,106 @@
+"""The demo event: 200 simulated attendees who stay checked in and rate their meetings."""
+
+from collections import defaultdict
+from datetime import timedelta
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+
+from matching.models import Presence, Rating, Round
+from matching.presence import checked_in, set_presence
+from seren.core.events.access import members
+from seren.core.events.models import in_a_week
+from seren.core.events.starter_trees import starter_tree
+from seren.core.events.topics import save_tree
+from seren.core.models import Attendee, Event, Topic, User
+from seren.rehearsal.simulator import Character, SignUpDesk, answer, draw_character
+
+SLUG = "demo"
+ATTENDEES = 200
+_TIME_TO_TALK = timedelta(seconds=5)
+_COLOURS = (
+    "Amber",
+    "Azure",
+    "Coral",
+    "Golden",
+    "Indigo",
+    "Jade",
+    "Olive",
+    "Ruby",
+    "Silver",
+    "Teal",
+)
+_ANIMALS = (
+    "Badger", "Crane", "Dolphin", "Falcon", "Gecko", "Heron", "Ibex", "Jaguar", "Koala", "Lemur",
+    "Marten", "Newt", "Otter", "Puffin", "Quail", "Raven", "Seal", "Tapir", "Vole", "Wren",
+)  # fmt: skip
+
+
+@transaction.atomic
+def open_demo(organiser: User) -> Event:
+    event, is_new = Event.objects.update_or_create(
+        slug=SLUG,
+        defaults={"ends_at": in_a_week()},
+        create_defaults={"name": "Demo meetup", "is_rehearsal": True},
+    )
+    event.organisers.add(organiser)
+    if is_new:
+        save_tree(event, starter_tree("software"))
+        rng, topics = Random(0), _first_topics(event)
+        desk = SignUpDesk(event, rng)
+        names = [f"{colour} {animal}" for colour in _COLOURS for animal in _ANIMALS]
+        for name in rng.sample(names, ATTENDEES):
+            card = {"name": name, "organisation": f"Example {rng.randint(1, 40)}"}
+            pins, newcomer = rng.randint(0, 1), rng.random() < 0.3
+            desk.sign_up(_character(name, topics), pins, newcomer=newcomer, **card)
+    return event
+
+
+def let_simulated_attendees_act() -> None:
+    event = Event.objects.filter(slug=SLUG, is_rehearsal=True).first()
+    if event is None or event.has_ended:
+        return
+    simulated = members(event).filter(is_simulated=True)
+    here = checked_in(event).filter(state=Presence.State.HERE).values("attendee")
+    for attendee in simulated.exclude(pk__in=here):
+        set_presence(attendee, Presence.State.HERE, by_staff=True)
+    talked = event.rounds.filter(published_at__lt=timezone.now() - _TIME_TO_TALK)
+    answered = Rating.objects.filter(seat__attendee__in=simulated).values("seat__round")
+    for round_ in talked.exclude(pk__in=answered):
+        _answer(round_)
+
+
+@transaction.atomic
+def _answer(round_: Round) -> None:
+    seats = list(round_.seats.exclude(table=None).select_related("attendee__event"))
+    topics = _first_topics(round_.event)
+    characters = {seat.attendee_id: _as_character(seat.attendee, topics) for seat in seats}
+    tables = defaultdict(list)
+    for seat in seats:
+        tables[seat.table].append(seat.attendee_id)
+    rng = Random(round_.seed)
+    for seat in seats:
+        if seat.attendee.is_simulated:
+            answer(seat.attendee, seat, tables[seat.table], characters, rng)
+
+
+def _as_character(attendee: Attendee, topics: list[Topic]) -> Character:
+    if attendee.is_simulated:
+        return _character(attendee.name, topics)
+    # Of a real visitor, the simulator knows as little as anyone else.
+    return Character([topic for topic in topics if topic.pk in attendee.pins])
+
+
+def _character(name: str, topics: list[Topic]) -> Character:
+    """Drawn afresh from the name, so that not even simulated picks are stored on the server."""
+    rng = Random(name)
+    home = rng.choice(topics).area
+    weights = [12 if topic.area == home else 1 for topic in topics]
+    picks = dict.fromkeys(rng.choices(topics, weights, k=rng.randint(2, 6)))
+    return draw_character(list(picks), rng)
+
+
+def _first_topics(event: Event) -> list[Topic]:
+    """The tree as the demo began, whatever the organiser has done to it since."""
+    return list(event.topics.filter(pk__in=event.topic_lines.get(version=1).topics).order_by("pk"))
