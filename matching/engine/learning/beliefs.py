@@ -40,7 +40,9 @@ def infer_beliefs(
 ) -> Beliefs:
     """Start from the interests in `guess`. `ratings` are less what the cards explain."""
     work = evidence.size * (25 + len(crowd.areas) // 25) + len(past.mate)
-    sweeps = int(np.clip(_WORK // work, _FEWEST_SWEEPS, _MOST_SWEEPS))
+    # In a small room, more sweeps than this only sharpen what little is known.
+    enough = min(_MOST_SWEEPS, _FEWEST_SWEEPS + 4 * evidence.size)
+    sweeps = int(np.clip(_WORK // work, _FEWEST_SWEEPS, enough))
 
     rngs = np.random.default_rng(seed).spawn(_CHAINS + 1)
     fold = rngs.pop().permutation(past.table.max() + 1)[past.table] % _CHAINS

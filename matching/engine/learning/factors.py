@@ -14,9 +14,9 @@ from privacy.inference.crowd import fit_crowd
 
 # Shared interest still breaks ties when ratings say that it does not matter.
 _LEAST_TRUST = 0.5
-_CURIOSITY = 12.0
+_CURIOSITY, _MOST_CLARITY = 6.5, 3
 _PRIORITY_PER_POINT = 0.5
-_FACTOR_CELLS, _FEWEST_FACTORS = 400_000, 48
+_FACTOR_CELLS, _FEWEST_FACTORS = 1_000_000, 48
 _BLOCK = 2000
 
 
@@ -54,7 +54,9 @@ def pair_factors(
         areas, squares = slice(len(crowd.areas), None), interests**2
         clarity = squares.sum(axis=1, keepdims=True) / usual_clarity
         left = np.hstack([interests, doubts[:, areas] * curiosity])
-        return left, np.hstack([interests, squares[:, areas] * clarity * 2])
+        return left, np.hstack(
+            [interests, 2 * squares[:, areas] * clarity.clip(0, _MOST_CLARITY) ** 2]
+        )
 
     left, right = _compressed(interest_factors, present, sample, seed)
     raters, mates = term_factors(read_traits(evidence), regressor.terms)

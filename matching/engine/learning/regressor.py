@@ -143,7 +143,10 @@ def _fit_blend(draft: Regressor, seats: Seats) -> Regressor:
         rest = seats.only(fold == number)
         features[fold == number] = np.c_[given[rest.person], rest.mates @ np.c_[received, ticked]]
     residuals = seats.rating - draft.without_offsets(seats) - features @ _PLAIN_BLEND
-    return replace(draft, blend=_PLAIN_BLEND + Ridge().fit(features, residuals).coef_)
+    # Ticks received may take over some of what was put down to interests.
+    ridge = Ridge().fit(np.c_[seats.interest, features], residuals)
+    base, trust = draft.base + float(ridge.intercept_), draft.trust + float(ridge.coef_[0])
+    return replace(draft, base=base, trust=trust, blend=_PLAIN_BLEND + ridge.coef_[1:])
 
 
 def _variance(values: Floats) -> float:
