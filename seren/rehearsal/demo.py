@@ -1,6 +1,5 @@
 """The demo event: 200 simulated attendees who stay checked in and rate their meetings."""
 
-from collections import defaultdict
 from datetime import timedelta
 from random import Random
 
@@ -14,7 +13,14 @@ from seren.core.events.models import in_a_week
 from seren.core.events.starter_trees import starter_tree
 from seren.core.events.topics import save_tree
 from seren.core.models import Attendee, Event, Topic, User
-from seren.rehearsal.simulator import Character, SignUpDesk, answer, draw_character
+from seren.rehearsal.simulator import (
+    Character,
+    SignUpDesk,
+    answer_round,
+    draw_character,
+    invent_topics,
+    seats_at_tables,
+)
 
 SLUG = "demo"
 ATTENDEES = 200
@@ -73,16 +79,9 @@ def let_simulated_attendees_act() -> None:
 
 @transaction.atomic
 def _answer(round_: Round) -> None:
-    seats = list(round_.seats.exclude(table=None).select_related("attendee__event"))
-    topics = _first_topics(round_.event)
+    seats, topics = seats_at_tables(round_), _first_topics(round_.event)
     characters = {seat.attendee_id: _as_character(seat.attendee, topics) for seat in seats}
-    tables = defaultdict(list)
-    for seat in seats:
-        tables[seat.table].append(seat.attendee_id)
-    rng = Random(round_.seed)
-    for seat in seats:
-        if seat.attendee.is_simulated:
-            answer(seat.attendee, seat, tables[seat.table], characters, rng)
+    answer_round(seats, characters, Random(round_.seed))
 
 
 def _as_character(attendee: Attendee, topics: list[Topic]) -> Character:
@@ -95,10 +94,7 @@ def _as_character(attendee: Attendee, topics: list[Topic]) -> Character:
 def _character(name: str, topics: list[Topic]) -> Character:
     """Drawn afresh from the name, so that not even simulated picks are stored on the server."""
     rng = Random(name)
-    home = rng.choice(topics).area
-    weights = [12 if topic.area == home else 1 for topic in topics]
-    picks = dict.fromkeys(rng.choices(topics, weights, k=rng.randint(2, 6)))
-    return draw_character(list(picks), rng)
+    return draw_character(invent_topics(topics, rng), rng)
 
 
 def _first_topics(event: Event) -> list[Topic]:

@@ -1,6 +1,5 @@
 """A whole event with simulated attendees, run through the same services as a live one."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -16,9 +15,17 @@ from seren.core.errors import Conflict
 from seren.core.events.topics import save_tree
 from seren.core.jobs.outbox import latest_job
 from seren.core.jobs.running import run_pending
-from seren.core.models import Attendee, Event
+from seren.core.models import Event
 from seren.rehearsal.population import Population
-from seren.rehearsal.simulator import Character, SignUpDesk, affinity, answer, draw_character
+from seren.rehearsal.simulator import (
+    Character,
+    SignUpDesk,
+    affinity,
+    answer_round,
+    by_table,
+    draw_character,
+    seats_at_tables,
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class Script:
 @dataclass(frozen=True)
 class Outcome:
     number: int
-    tables: dict[int, list[str]]
+    tables: dict[int | None, list[str]]
     affinity: float
     repeats: int
     ratings: list[int]
@@ -46,7 +53,6 @@ class Rehearsal:
     def __init__(self, population: Population, script: Script) -> None:
         self._population, self._script = population, script
         self._rng = Random(script.seed)
-        self._attendees: dict[int, Attendee] = {}
         self._characters: dict[int, Character] = {}
         self._people: dict[int, str] = {}
         self._met: set[tuple[int, int]] = set()
@@ -71,7 +77,6 @@ class Rehearsal:
             picked = [topics[name] for name in people[person]]
             character = draw_character(picked, self._rng, person in mentors)
             attendee = desk.sign_up(character, script.pinned, name=f"Simulated {number}")
-            self._attendees[attendee.pk] = attendee
             self._characters[attendee.pk] = character
             self._people[attendee.pk] = person
             advance()
@@ -101,15 +106,8 @@ class Rehearsal:
 
     @transaction.atomic
     def _meet(self, round_: Round) -> Outcome:
-        seats = list(round_.seats.exclude(table=None).order_by("table", "attendee"))
-        tables: dict[int, list[int]] = defaultdict(list)
-        for seat in seats:
-            tables[seat.table or 0].append(seat.attendee_id)
-        characters = self._characters
-        answers = [
-            answer(self._attendees[s.attendee_id], s, tables[s.table or 0], characters, self._rng)
-            for s in seats
-        ]
+        seats, characters = seats_at_tables(round_), self._characters
+        tables = by_table(seats)
         pairs = [pair for table in tables.values() for pair in combinations(table, 2)]
         repeats = len(self._met.intersection(pairs))
         self._met.update(pairs)
@@ -118,6 +116,6 @@ class Rehearsal:
             tables={number: [self._people[pk] for pk in table] for number, table in tables.items()},
             affinity=fmean(affinity(characters[a], characters[b]) for a, b in pairs),
             repeats=repeats,
-            ratings=[value for value in answers if value],
+            ratings=answer_round(seats, characters, self._rng),
             mentored_tables=sum(any(characters[pk].is_mentor for pk in t) for t in tables.values()),
         )

@@ -1,13 +1,15 @@
 """How a simulated attendee signs up and answers. The services are told none of these constants."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from statistics import fmean
 from typing import Any
 
-from matching.models import Presence, Seat
+from matching.models import Presence, Round, Seat
 from matching.presence import set_presence
 from matching.ratings import rate
 from privacy.device.ledger import MAX_TOTAL_EPSILON, Ledger, ServerRecord
@@ -31,7 +33,7 @@ class Character:
     leniency: float = 0
     is_mentor: bool = False
 
-    @property
+    @cached_property
     def interests(self) -> set[object]:
         """Their topics, and the areas above them."""
         return {node for topic in self.topics for node in (topic.pk, topic.area)}
@@ -74,21 +76,49 @@ class SignUpDesk:
         return attendee
 
 
-def answer(
-    attendee: Attendee,
-    seat: Seat,
-    table: Collection[int],
-    characters: Mapping[int, Character],
-    rng: Random,
-) -> int | None:
-    """Perhaps rate the meeting of the attendees at `table`, and return the rating."""
-    me = characters[attendee.pk]
-    liking = {mate: affinity(me, characters[mate]) for mate in sorted(table) if mate != attendee.pk}
+def react(
+    person: int, table: Collection[int], characters: Mapping[int, Character], rng: Random
+) -> tuple[int, list[int]] | None:
+    """One attendee's rating of a table, and whom they tick; None if they do not answer."""
+    me = characters[person]
+    liking = {mate: affinity(me, characters[mate]) for mate in sorted(table) if mate != person}
     if not liking or rng.random() >= ANSWER_RATE:
         return None
     mentored = not me.is_mentor and any(characters[mate].is_mentor for mate in liking)
     feeling = 2.5 + 3 * fmean(liking.values()) + me.leniency + mentored + rng.gauss(0, 0.6)
-    value = min(5, max(1, round(feeling)))
     ticks = [mate for mate, a in liking.items() if rng.random() < 1 / (1 + math.exp(2.5 - 5 * a))]
-    rate(attendee, seat, value, ticks)
-    return value
+    return min(5, max(1, round(feeling))), ticks
+
+
+def answer_round(
+    seats: Sequence[Seat], characters: Mapping[int, Character], rng: Random
+) -> list[int]:
+    """Have the simulated attendees in these seats answer, and return their ratings."""
+    tables, ratings = by_table(seats), []
+    for seat in seats:
+        if not seat.attendee.is_simulated:
+            continue
+        if answers := react(seat.attendee_id, tables[seat.table], characters, rng):
+            rate(seat.attendee, seat, *answers)
+            ratings.append(answers[0])
+    return ratings
+
+
+def seats_at_tables(round_: Round) -> list[Seat]:
+    seats = round_.seats.exclude(table=None).select_related("attendee__event")
+    return list(seats.order_by("table", "attendee"))
+
+
+def by_table(seats: Sequence[Seat]) -> dict[int | None, list[int]]:
+    tables = defaultdict(list)
+    for seat in seats:
+        tables[seat.table].append(seat.attendee_id)
+    return tables
+
+
+def invent_topics(topics: Sequence[Topic], rng: Random) -> list[Topic]:
+    """Up to six picks, most of them from one area."""
+    home = rng.choice(topics).area
+    near = [topic for topic in topics if topic.area == home]
+    picks = [rng.choice(near if rng.random() < 0.6 else topics) for _ in range(rng.randint(2, 6))]
+    return list(dict.fromkeys(picks))
