@@ -1,12 +1,13 @@
 """An attendee's own meetings, past and present."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from matching.models import Mark, Seat
-from matching.seat_views import describe_seat
+from matching.seat_views import describe_tables
 from seren.core.errors import NotFound
 from seren.core.models import Attendee
 
@@ -29,11 +30,22 @@ def access_meeting(attendee: Attendee, meeting: str) -> Seat:
 
 
 def describe_meeting(seat: Seat, viewer: Attendee) -> dict[str, Any]:
-    """The seat, with the viewer's own answers."""
+    return describe_meetings([seat], viewer)[0]
+
+
+def describe_meetings(seats: Sequence[Seat], viewer: Attendee) -> list[dict[str, Any]]:
+    """Seats from `meetings_of`, each with the viewer's own answers."""
+    tables = describe_tables([(seat.round, cast(int, seat.table)) for seat in seats], viewer)
+    prefetch_related_objects(seats, "rating__marks")
+    return [{**table, "rating": _answers(seat)} for seat, table in zip(seats, tables, strict=True)]
+
+
+def _answers(seat: Seat) -> dict[str, Any] | None:
     rating = getattr(seat, "rating", None)
-    marks = list(rating.marks.order_by("person")) if rating else []
-    answers = rating and {
-        "value": rating.value,
-        **{kind: [m.person_id for m in marks if m.kind == kind] for kind in Mark.Kind.values},
+    if rating is None:
+        return None
+    marks = rating.marks.all()
+    marked = {
+        kind: sorted(m.person_id for m in marks if m.kind == kind) for kind in Mark.Kind.values
     }
-    return {**describe_seat(seat, viewer), "rating": answers}
+    return {"value": rating.value, **marked}

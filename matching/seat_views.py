@@ -1,10 +1,10 @@
 """What a phone is told about its seat. Live updates and polls carry the same shape."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from matching.models import Round, Seat, Table
 from matching.opener import opener
@@ -36,9 +36,18 @@ def describe_round(round_: Round) -> dict[str, Any]:
 def describe_seat(seat: Seat, viewer: Attendee) -> dict[str, Any]:
     if seat.table is None:
         return _no_seat(seat.round, seat.reason)
-    cards = cards_by_table(seat.round, [seat.table])[seat.table]
-    rooms = _rooms(seat.round, [seat.table])
-    return _seat(seat.round, seat.table, rooms, cards, blocked_by(viewer))
+    return describe_tables([(seat.round, seat.table)], viewer)[0]
+
+
+def describe_tables(places: Sequence[tuple[Round, int]], viewer: Attendee) -> list[dict[str, Any]]:
+    """The viewer's seats at these (round, table) pairs, in as few queries as one would take."""
+    if not places:
+        return []
+    where = Q(*(Q(round=round_, table=table) for round_, table in places), _connector=Q.OR)
+    cards = _cards(Seat.objects.filter(where), viewer.event_id, by="round")
+    rooms = _rooms(places[0][0], {table for _round, table in places})
+    hidden = blocked_by(viewer)
+    return [_seat(round_, table, rooms, cards[round_.pk], hidden) for round_, table in places]
 
 
 def seat_news(
@@ -67,12 +76,18 @@ def seat_news(
 
 def cards_by_table(round_: Round, tables: Collection[int] | None = None) -> dict[int, list[Card]]:
     seats = round_.seats.filter(_among("table", tables), table__isnull=False)
+    cards = _cards(seats, round_.event_id, by="table")
+    for table in cards.keys() - set(cards if tables is None else tables):
+        del cards[table]
+    return cards
+
+
+def _cards(seats: QuerySet[Seat], event_id: int, by: str) -> dict[int, list[Card]]:
     columns = [f"attendee__{column}" for column in CARD_COLUMNS]
-    names = topic_names(round_.event_id)
+    names = topic_names(event_id)
     cards: dict[int, list[Card]] = defaultdict(list)
-    for table, *values in seats.order_by("table", "attendee__name").values_list("table", *columns):
-        if tables is None or table in tables:
-            cards[table].append(public_card(dict(zip(CARD_COLUMNS, values, strict=True)), names))
+    for group, *values in seats.order_by(by, "attendee__name").values_list(by, *columns):
+        cards[group].append(public_card(dict(zip(CARD_COLUMNS, values, strict=True)), names))
     return cards
 
 
