@@ -16,6 +16,7 @@ SCHEDULE = [
     Periodic("seren.core.jobs.sweep.resend", 1, "rounds"),
     Periodic("seren.core.jobs.checkpoints.checkpoint", 3, "rounds"),
     Periodic("seren.core.jobs.sweep.purge", 300),
+    Periodic("seren.core.api.idempotency.forget_old_receipts", 600),
 ]
 if settings.IS_DEMO:
     SCHEDULE.append(Periodic("seren.rehearsal.demo.let_simulated_attendees_act", 3))

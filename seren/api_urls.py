@@ -1,0 +1,44 @@
+"""Everything under /api/. The stream is not here: `seren.asgi` serves it without Django."""
+
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from matching import api as matching
+from matching.meetings import MEETING_ID
+from privacy import api as privacy
+from seren.core.api import accounts, events
+from seren.core.api.views import Nowhere
+from seren.people.api.state import State
+
+app_name = "api"
+
+_meeting = f"^meetings/(?P<meeting>{MEETING_ID})"
+_event = [
+    path("topics", events.Topics.as_view(), name="topics"),
+    path("join", events.Join.as_view(), name="join"),
+    path("mailed-code", events.MailedCode.as_view(), name="mailed-code"),
+    path("me", events.Me.as_view(), name="me"),
+    path("state", State.as_view(), name="state"),
+    path("privacy", privacy.Privacy.as_view(), name="privacy"),
+    path("reports", privacy.Reports.as_view(), name="reports"),
+    path("presence", matching.MyPresence.as_view(), name="presence"),
+    path("meetings", matching.Meetings.as_view(), name="meetings"),
+    re_path(f"{_meeting}$", matching.Meeting.as_view(), name="meeting"),
+    re_path(f"{_meeting}/rating$", matching.MeetingRating.as_view(), name="rating"),
+    re_path(f"{_meeting}/nobody-came$", matching.NobodyCame.as_view(), name="nobody-came"),
+]
+_docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html")
+
+urlpatterns = [
+    path("v1/events/<slug:slug>/", include(_event)),
+    path("v1/events/<slug:slug>", events.Description.as_view(), name="event"),
+    path("v1/sign-in", accounts.SignIn.as_view(), name="sign-in"),
+    path("v1/sign-out", accounts.SignOut.as_view(), name="sign-out"),
+    path("v1/account/code", accounts.PersonalCode.as_view(), name="personal-code"),
+    path("v1/account/events", events.MyEvents.as_view(), name="my-events"),
+    path("v1/account/tokens", accounts.Tokens.as_view(), name="tokens"),
+    path("v1/account/tokens/<slug:id>", accounts.Token.as_view(), name="token"),
+    path("v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("v1/docs", _docs, name="docs"),
+    re_path("", Nowhere.as_view()),
+]
