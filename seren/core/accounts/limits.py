@@ -23,17 +23,26 @@ class Limit:
 
         Call this outside any transaction that a failed try would roll back.
         """
-        window_end = (int(time.time()) // self.seconds + 1) * self.seconds
-        # Keyed, so that the table holds no readable addresses.
-        key = salted_hmac(self.name, f"{who} {window_end}", algorithm="sha256").hexdigest()
+        key, window_end = self._window(who)
         fresh = RateCount(key=key, expires_at=datetime.fromtimestamp(window_end, UTC))
         RateCount.objects.bulk_create([fresh], ignore_conflicts=True)
         if not RateCount.objects.filter(key=key, count__lt=self.times).update(count=F("count") + 1):
             minutes = int(window_end - time.time()) // 60 + 1
             raise TooMany("rate_limited", _("Too many tries. Try again in %d min.") % minutes)
 
+    def forgive(self, who: object) -> None:
+        """Start counting afresh, after a try that succeeded."""
+        RateCount.objects.filter(key=self._window(who)[0]).delete()
+
+    def _window(self, who: object) -> tuple[str, int]:
+        window_end = (int(time.time()) // self.seconds + 1) * self.seconds
+        # Keyed, so that the table holds no readable addresses.
+        key = salted_hmac(self.name, f"{who} {window_end}", algorithm="sha256").hexdigest()
+        return key, window_end
+
 
 # A whole venue shares one address, so the limits by address stand far above any crowd.
 JOINS_BY_ADDRESS = Limit("join", times=20_000, seconds=600)
 CODES_BY_ADDRESS = Limit("code", times=20_000, seconds=600)
 MAILS_BY_MAILBOX = Limit("mail", times=5, seconds=3600)
+PASSWORDS_BY_ACCOUNT = Limit("password", times=10, seconds=300)
