@@ -29,6 +29,7 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 
 INSTALLED_APPS = [
     "seren.rehearsal",
+    "seren.organising",
     "seren.people",
     "matching",
     "privacy",

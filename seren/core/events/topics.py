@@ -19,8 +19,7 @@ MAX_TOPICS = 2000
 @transaction.atomic
 def save_tree(event: Event, leaves: Sequence[tuple[str, str]]) -> None:
     """Make these distinct (area, topic) pairs the tree, keeping the id of each topic that stays."""
-    if not 1 <= len(leaves) <= MAX_TOPICS:
-        raise Refusal("tree_size", _("A tree has from 1 to %d topics.") % MAX_TOPICS)
+    check_tree_size(leaves)
     lock_event(event.pk)
     existing = list(event.topics.all())
     topics = [topic or Topic(event=event) for topic in _match(existing, leaves)]
@@ -35,6 +34,22 @@ def save_tree(event: Event, leaves: Sequence[tuple[str, str]]) -> None:
     line = event.topic_lines.order_by("version").last()
     if line is None or line.topics != order:
         event.topic_lines.create(version=line.version + 1 if line else 1, topics=order)
+
+
+def check_tree_size(leaves: Sequence[tuple[str, str]]) -> None:
+    if not 1 <= len(leaves) <= MAX_TOPICS:
+        raise Refusal("tree_size", _("A tree has from 1 to %d topics.") % MAX_TOPICS)
+
+
+@transaction.atomic
+def rename_topic(topic: Topic, name: str) -> None:
+    """The id stays, and with it every pick, pin and report that names the topic."""
+    lock_event(topic.event_id)
+    topic.name = " ".join(name.split())
+    others = Topic.objects.filter(event=topic.event_id, area=topic.area).exclude(pk=topic.pk)
+    if any(o.name.casefold() == topic.name.casefold() for o in others.exclude(position=None)):
+        raise Conflict("topic_exists", _("That area already has a topic of this name."))
+    topic.save(update_fields=["name"])
 
 
 def current_line(event: Event) -> TopicLine:

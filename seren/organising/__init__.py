@@ -1,0 +1,1 @@
+"""The organiser's side of Seren, in the Django admin."""

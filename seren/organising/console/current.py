@@ -1,0 +1,30 @@
+"""The round that is running: its countdown, and how many have answered."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from matching.jobs import REPAIR
+from matching.models import Rating, Round
+from seren.core.models import Event
+from seren.organising.console.work import unfinished_work
+
+
+def stamp(event: Event) -> dict[str, Any]:
+    round_ = event.rounds.exclude(published_at=None).last()
+    if round_ is None:
+        return {}
+    is_live = round_.state == Round.State.PUBLISHED
+    return {
+        "round": round_,
+        "is_live": is_live,
+        "ends_at": round_.ends_at,
+        "seated": round_.seats.exclude(table=None).count(),
+        "answers": Rating.objects.filter(seat__round=round_).count(),
+        "repair": unfinished_work(REPAIR, round_.pk) if is_live else None,
+    }
+
+
+def context(request: HttpRequest, event: Event) -> dict[str, Any]:
+    return {**stamp(event), "now": timezone.now()}

@@ -1,0 +1,29 @@
+"""The console's panels, in order. Each has a template, templates/organising/panels/NAME.html."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+
+from seren.core.models import Event
+from seren.organising.console import current, joining, learning, seating, upcoming
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    stamp: Callable[[Event], object]
+    """Asked at every poll, so keep it cheap. The panel is drawn again when its repr changes."""
+    context: Callable[[HttpRequest, Event], dict[str, Any]]
+    aside: bool = False
+
+
+PANELS = [
+    Panel("current", current.stamp, current.context),
+    Panel("upcoming", upcoming.stamp, upcoming.context),
+    Panel("seating", seating.stamp, seating.context),
+    Panel("present", joining.head_count, joining.present, aside=True),
+    Panel("join", lambda event: event.join_url, joining.link, aside=True),
+    Panel("learning", learning.stamp, learning.context, aside=True),
+]

@@ -1,0 +1,55 @@
+// The few things on the organiser's pages that HTML cannot do alone.
+
+function guessTimeZone(select) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
+function scrollToFirstTicked(list) {
+  const ticked = list.querySelector(":checked");
+  if (ticked) list.scrollTop = ticked.offsetTop - list.clientHeight / 2;
+}
+
+// Counts from the server's time, since the laptop's clock may be wrong.
+function tick() {
+  for (const countdown of document.querySelectorAll("[data-ends]")) {
+    const data = countdown.dataset;
+    data.skew ??= data.now - Date.now() / 1000;
+    const now = Date.now() / 1000 + Number(data.skew);
+    const walking = now < data.starts;
+    const left = Math.max(0, Math.ceil((walking ? data.starts : data.ends) - now));
+    const seconds = String(left % 60).padStart(2, "0");
+    countdown.querySelector("strong").textContent = `${Math.floor(left / 60)}:${seconds}`;
+    const phase = walking ? data.walking : left ? data.talking : data.over;
+    countdown.querySelector("span").textContent = phase;
+  }
+}
+
+document.querySelectorAll("[data-guess-zone]").forEach(guessTimeZone);
+document.querySelectorAll("div.languages").forEach(scrollToFirstTicked);
+tick();
+setInterval(tick, 250);
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// A button that is redrawn between the press and the release would swallow the click.
+let pressing = false;
+document.addEventListener("pointerdown", (event) => {
+  pressing = Boolean(event.target.closest("a, button")) && event.button === 0;
+});
+for (const name of ["pointerup", "pointercancel"]) {
+  document.addEventListener(name, () => (pressing = false));
+}
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (pressing) detail.shouldSwap = false;
+  const signedOut = !detail.xhr.responseURL.includes("/poll/");
+  if (signedOut || detail.xhr.status === 404) location.reload();
+});
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  document.getElementById("offline").hidden = Boolean(detail.successful);
+  tick();
+});
