@@ -92,6 +92,7 @@ class RatingForm(forms.Form):
         coerce=int,
         empty_value=None,
         required=False,
+        widget=forms.RadioSelect,
     )
 
     def __init__(self, mates: list[dict[str, Any]], *args: Any, **kwargs: Any) -> None:
@@ -99,5 +100,5 @@ class RatingForm(forms.Form):
         people = [(mate["id"], mate["name"]) for mate in mates]
         for mark in ("keep_in_touch", "absent"):
             self.fields[mark] = forms.TypedMultipleChoiceField(
-                choices=people, coerce=int, required=False
+                choices=people, coerce=int, required=False, widget=forms.CheckboxSelectMultiple
             )

@@ -3,7 +3,8 @@
 import { api } from "./api.js";
 import { card } from "./cards.js";
 import { Live } from "./live.js";
-import { byId, element, embedded, fill, onTap, settings } from "./page.js";
+import { approved, deliver } from "./outbox.js";
+import { byId, element, embedded, fill, onTap, settings, showProblem } from "./page.js";
 import { scene } from "./scene.js";
 
 const TICK_MS = 500;
@@ -69,3 +70,11 @@ drawTable(drawnTable);
 draw();
 setInterval(draw, TICK_MS);
 setInterval(refreshIfOutdated, TICK_MS);
+
+// A report that could not be sent from the topics page goes as soon as there is a connection.
+async function sendLeftovers() {
+  if (!live.isStale && approved()) await deliver();
+}
+live.addEventListener("change", () =>
+  sendLeftovers().catch((error) => error.isFinal && showProblem(error.message)),
+);

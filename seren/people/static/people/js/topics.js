@@ -35,7 +35,9 @@ async function prepare({ kind, epsilon, another }) {
 
 async function draw() {
   keep();
-  server = await api("GET", "privacy"); // Another device may have reported since this page loaded.
+  const shownTotal = server.spent;
+  server = await api("GET", "privacy");
+  if (server.spent !== shownTotal) return showStep(steps.at(-2)); // Another device has reported.
   parcel = { pins: pins(), reports: [] };
   for (const item of plan(server).filter(({ sends }) => sends)) {
     const report = await prepare(item);
