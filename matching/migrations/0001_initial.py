@@ -80,6 +80,7 @@ class Migration(migrations.Migration):
                 ('round_count', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(30)], verbose_name='rounds')),
                 ('held', models.BooleanField(default=False, verbose_name='hold each draft until I publish it')),
                 ('cancelled', models.BooleanField(default=False, editable=False)),
+                ('obstacle', models.CharField(blank=True, editable=False, max_length=200)),
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sittings', to='core.event')),
             ],
             options={
