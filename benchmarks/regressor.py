@@ -34,7 +34,7 @@ TARGET = 0.63
 def read_people(people: np.ndarray, seed: int) -> Evidence:
     """Each person picks their strongest stated interests, and their field is their role."""
     rng = Random(seed)
-    stated = np.nan_to_num(np.column_stack([people[name] for name in people.dtype.names[3:]]))
+    stated = np.nan_to_num(np.array(people.tolist())[:, 3:])
     topics = stated.shape[1]
     mechanism = topic_mechanism(EPSILON_HUNDREDTHS, topics)
     likelihood = []

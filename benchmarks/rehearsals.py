@@ -72,7 +72,7 @@ def affinities(population: Path) -> np.ndarray:
 
 
 def draw_meetup(population: Path, folder: Path, people: int, rounds: int, seed: int) -> Path:
-    """A small population. Its ceilings are the solver's plans from the true picks, round by round."""
+    """A small population, whose ceilings are the solver's plans from the true picks."""
     meetup = folder / f"{population.name}-meetup-{seed}"
     meetup.mkdir()
     shutil.copyfile(population / "topics.csv", meetup / "topics.csv")

@@ -66,7 +66,8 @@ class Circles:
 
 
 def _count(circle: Integers, item: Integers, items: int, weights: Floats) -> Floats:
-    return np.bincount(circle * items + item, weights, _CIRCLES * items).reshape(_CIRCLES, items)
+    counts = np.bincount(circle * items + item, weights, _CIRCLES * items)
+    return counts.astype(np.float64).reshape(_CIRCLES, items)
 
 
 def _refit_habits(breadth: float, count: Integers, position: Integers, fresh: Floats) -> Habits:

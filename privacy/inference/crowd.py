@@ -43,7 +43,7 @@ class Crowd:
 
     @cached_property
     def area_share(self) -> Floats:
-        return np.bincount(self.areas, self.popularity)
+        return np.bincount(self.areas, self.popularity).astype(np.float64)
 
     @cached_property
     def within_area(self) -> Floats:

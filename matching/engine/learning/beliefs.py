@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from matching.engine.learning.evidence import Evidence, Floats
 from matching.engine.learning.history import History
 from matching.engine.learning.response import Quirks, Response, refit_response
-from matching.engine.learning.sampler import Prior, State, sweep
+from matching.engine.learning.sampler import sweep
+from matching.engine.learning.sampler_inputs import Prior, State
 from privacy.device.topic_line import MAX_PICKS
 from privacy.inference.circles import Circles
 from privacy.inference.crowd import Crowd, Habits
@@ -57,10 +59,9 @@ def infer_beliefs(
         chain.run(past, sweeps // 16)
         final = chain.run(past, sweeps * 3 // 4)
         # The crowd's habits move on after the blind run, and with them what strangers share.
-        drift = _between_strangers(final.moments[..., 0]) - _between_strangers(
-            blind.moments[..., 0]
-        )
-        unseen_shared[hidden] = past.shared_interest(blind.moments[..., 0])[hidden] + drift
+        guessed = blind.moments[..., 0]
+        drift = _between_strangers(final.moments[..., 0]) - _between_strangers(guessed)
+        unseen_shared[hidden] = past.shared_interest(guessed)[hidden] + drift
         return final
 
     with ThreadPoolExecutor(_CHAINS) as pool:
@@ -68,7 +69,7 @@ def infer_beliefs(
 
     habits = [habits for run in runs for habits in run.habits]
     responses = [astuple(response) for run in runs for response in run.responses]
-    mean, square = np.moveaxis(sum(run.moments for run in runs) / _CHAINS, -1, 0)
+    mean, square = np.moveaxis(reduce(np.add, (run.moments for run in runs)) / _CHAINS, -1, 0)
     return Beliefs(
         interests=Interests(mean, np.maximum(square - mean**2, 0)),
         unseen_shared=unseen_shared,
@@ -91,7 +92,7 @@ class _Run(NamedTuple):
 
 
 class _Chain:
-    """Samples the topics, and then the prior and the response, after every sweep."""
+    """Alternates between the topics, the response to them and the prior over them."""
 
     def __init__(
         self,
@@ -121,7 +122,7 @@ class _Chain:
                 self.response, self.quirks = refit_response(
                     self.response, self.quirks, past, self.ratings, self.state.shared, self.rng
                 )
-            self.circles.resample(self.state.picks, self.state.count)
+            self.circles.resample(self.state.picks, self.state.drawn)
             run.habits.append(self.circles.habits)
             run.responses.append(self.response)
         moments /= sweeps

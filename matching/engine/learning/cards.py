@@ -19,7 +19,7 @@ _FEWEST_HOLDERS = 3
 
 
 def read_traits(evidence: Evidence) -> Traits:
-    traits = {ANYONE: np.ones(evidence.size)}
+    traits: Traits = {ANYONE: np.ones(evidence.size)}
     flags = {"newcomer": evidence.newcomers}
     holders = np.bincount(evidence.roles + 1, minlength=len(evidence.role_names) + 1)[1:]
     for role in np.argsort(-holders, kind="stable")[:_MOST_ROLES]:

@@ -14,7 +14,9 @@ from privacy.inference.crowd import fit_crowd
 
 # Shared interest still breaks ties when ratings say that it does not matter.
 _LEAST_TRUST = 0.5
-_CURIOSITY, _MOST_CLARITY = 6.5, 3
+# More than this lifts the last round of six only at a cost to the mean of all of them.
+_CURIOSITY = 6.5
+_MOST_CLARITY = 3
 _PRIORITY_PER_POINT = 0.5
 _FACTOR_CELLS, _FEWEST_FACTORS = 1_000_000, 48
 _BLOCK = 2000
@@ -42,9 +44,8 @@ def pair_factors(
     curiosity = 0 if mixed or people is None else _curiosity(rounds_left)
 
     sample = present[:: 1 + len(present) // _BLOCK]
-    usual_clarity = (
-        (current_interests(evidence, crowd, people, sample).mean ** 2).sum(axis=1).mean()
-    )
+    typical = current_interests(evidence, crowd, people, sample).mean
+    usual_clarity = (typical**2).sum(axis=1).mean()
 
     def interest_factors(chosen: Integers) -> tuple[Floats, Floats]:
         interests, doubts = current_interests(evidence, crowd, people, chosen)
@@ -52,11 +53,9 @@ def pair_factors(
             return interests, interests
         # A meeting teaches most about i when i's areas are in doubt just where j's are clear.
         areas, squares = slice(len(crowd.areas), None), interests**2
-        clarity = squares.sum(axis=1, keepdims=True) / usual_clarity
-        left = np.hstack([interests, doubts[:, areas] * curiosity])
-        return left, np.hstack(
-            [interests, 2 * squares[:, areas] * clarity.clip(0, _MOST_CLARITY) ** 2]
-        )
+        clarity = (squares.sum(axis=1, keepdims=True) / usual_clarity).clip(0, _MOST_CLARITY)
+        lessons = 2 * squares[:, areas] * clarity**2
+        return np.hstack([interests, doubts[:, areas] * curiosity]), np.hstack([interests, lessons])
 
     left, right = _compressed(interest_factors, present, sample, seed)
     raters, mates = term_factors(read_traits(evidence), regressor.terms)

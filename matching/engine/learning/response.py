@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from matching.engine.learning.evidence import Floats, Integers
 from matching.engine.learning.history import History
-from matching.engine.learning.sampler import Feedback
+from matching.engine.learning.sampler_inputs import Feedback
 
 # Until feedback says otherwise, shared interest is taken to help somewhat. Each is (mean, sd).
 RATING_SLOPE = 2.0, 1.5

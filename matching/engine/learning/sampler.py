@@ -4,13 +4,12 @@ Feedback depends on a pair only through its shared interest a, and its log-likel
 quadratic in a. Trying another set of topics therefore costs a few operations for each edge.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import njit
 
 from matching.engine.learning.evidence import Floats, Integers
 from matching.engine.learning.history import History
+from matching.engine.learning.sampler_inputs import Feedback, Mates, Prior, State
 
 PROPOSALS = 40
 _ADD_OR_DROP = 0.15
@@ -20,54 +19,21 @@ _kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 _inline = njit(inline="always")
 
 
-class Prior(NamedTuple):
-    """The urns of `Circles`, and what each person has told us."""
-
-    areas: Integers
-    popularity: Floats
-    within_area: Floats
-    area_weight: Floats
-    breadth: float
-    draws: Floats
-    likelihood: Floats
-    pins: Integers
-    circle: Integers
-
-
-class Feedback(NamedTuple):
-    tick_linear: Floats
-    tick_quadratic: Floats
-    """For each edge, the ticks in both directions score linear × a - quadratic × a²."""
-    target: Floats
-    precision: Floats
-    """For each seat, target ~ N(slope × the mean a, 1 / precision)."""
-    slope: float
-
-
-class State(NamedTuple):
-    picks: Integers
-    """(people, MAX_PICKS): each person's draws, pins first."""
-    count: Integers
-    shared: Floats
-    """a, for each edge."""
-    random: Integers
-
-
 @_kernel
 def sweep(prior: Prior, past: History, feedback: Feedback, state: State, moments: Floats) -> None:
     """Add each person's interest vector and its squares to `moments`: (people, nodes, 2)."""
     people, topics = prior.likelihood.shape
     nodes = moments.shape[1]
     widest = np.diff(past.first_edge[past.first_seat]).max()
-    mate_holds = np.zeros((nodes + 1, widest), np.float32)
-    edges = np.zeros((7, widest), np.float32)
+    holds, row = np.zeros((nodes + 1, widest), np.float32), np.zeros((7, widest), np.float32)
+    mates = Mates(holds, row[0], row[1], row[2], row[3], row[4], row[5], row[6])
     proposal = np.zeros((2, topics))
     held = np.zeros(nodes, np.int64)
     for person in range(people):
-        _load_mates(person, prior, past, feedback, state, mate_holds, edges)
+        _load_mates(person, prior, past, feedback, state, mates)
         _load_proposal(person, prior, past, state, proposal)
-        _resample(person, prior, past, feedback, state, moments, mate_holds, edges, proposal, held)
-        _store_edges(person, prior, past, state, mate_holds, edges[4])
+        _resample(person, prior, past, feedback, state, moments, mates, proposal, held)
+        _store_edges(person, prior, past, state, mates)
 
 
 @_inline
@@ -115,32 +81,26 @@ def _rest_of_table(edge: int, past: History, state: State) -> float:
 
 @_kernel
 def _load_mates(
-    person: int,
-    prior: Prior,
-    past: History,
-    feedback: Feedback,
-    state: State,
-    mate_holds: Floats,
-    edges: Floats,
+    person: int, prior: Prior, past: History, feedback: Feedback, state: State, mates: Mates
 ) -> None:
     """Note what each mate holds, and all that is quadratic in each edge taken alone."""
-    height, linear, quadratic = edges[0], edges[1], edges[2]
     first, stop = _edge_range(person, past)
     for edge in range(first, stop):
         column, mate, size = edge - first, past.mate[edge], 0.0
-        for slot in range(state.count[mate]):
+        for slot in range(state.drawn[mate]):
             topic = state.picks[mate, slot]
             for node in (topic, len(prior.areas) + prior.areas[topic]):
-                size += 1 - mate_holds[node, column]
-                mate_holds[node, column] = 1
-        height[column] = 1 / np.sqrt(size)
+                size += 1 - mates.holds[node, column]
+                mates.holds[node, column] = 1
+        mates.height[column] = 1 / np.sqrt(size)
         back = past.back[edge]
         own, own_curve = _rating_terms(past.seat[edge], past, feedback)
-        edges[6, column] = own_curve if edge + 1 == past.first_edge[past.seat[edge] + 1] else -1
+        is_last = edge + 1 == past.first_edge[past.seat[edge] + 1]
+        mates.table_curve[column] = own_curve if is_last else -1
         theirs, curve = _rating_terms(past.seat[back], past, feedback)
         theirs -= 2 * curve * _rest_of_table(back, past, state)
-        linear[column] = feedback.tick_linear[edge] + own + theirs
-        quadratic[column] = feedback.tick_quadratic[edge] + curve
+        mates.linear[column] = feedback.tick_linear[edge] + own + theirs
+        mates.quadratic[column] = feedback.tick_quadratic[edge] + curve
 
 
 @_kernel
@@ -155,7 +115,7 @@ def _load_proposal(
     first, stop = _edge_range(person, past)
     for edge in range(first, stop):
         if past.ticked[edge] or past.ticked[past.back[edge]]:
-            for slot in range(state.count[past.mate[edge]]):
+            for slot in range(state.drawn[past.mate[edge]]):
                 chance[state.picks[past.mate[edge], slot]] += 1
                 liked += 1
     for topic in range(len(chance)):
@@ -177,23 +137,20 @@ def _resample(
     feedback: Feedback,
     state: State,
     moments: Floats,
-    mate_holds: Floats,
-    edges: Floats,
+    mates: Mates,
     proposal: Floats,
     held: Integers,
 ) -> None:
-    """Try to add, drop or replace one draw, PROPOSALS times, and leave each edge's a in `edges`."""
+    """Try to add, drop or replace one draw, PROPOSALS times, and leave each edge's a in `mates`."""
     areas, topics, nothing = prior.areas, len(prior.areas), len(held)
-    height, linear, quadratic, overlap, trial = edges[0], edges[1], edges[2], edges[3], edges[4]
-    shared, own_curve = edges[5], edges[6]
     chance, cumulative = proposal[0], proposal[1]
-    picks, count, pins = state.picks[person], state.count[person], prior.pins[person]
+    picks, count, pins = state.picks[person], state.drawn[person], prior.pins[person]
     likelihood, random = prior.likelihood[person], state.random
     area_weight = prior.area_weight[prior.circle[person]]
     within_area = prior.within_area[prior.circle[person]]
     first, stop = _edge_range(person, past)
 
-    lanes = stop - first
+    overlap, columns = mates.overlap, stop - first
     overlap[:] = 0
     size, private, private_sum, pinned_mean = 0, 0, 0.0, 0.0
     for slot in range(count):
@@ -206,8 +163,8 @@ def _resample(
             held[node] += 1
             if held[node] == 1:
                 size += 1
-                for column in range(stop - first):
-                    overlap[column] += mate_holds[node, column]
+                for column in range(columns):
+                    overlap[column] += mates.holds[node, column]
 
     fit, report, since = 0.0, 1.0, 0
     for step in range(PROPOSALS + 1):
@@ -250,30 +207,14 @@ def _resample(
                 won_area, new_size = topics + areas[new], new_size + 1
         new_report = new_sum / new_private if new_private else pinned_mean
 
-        new_fit, own_height = np.float32(0), np.float32(1 / np.sqrt(new_size))
-        for column in range(lanes):
-            trial[column] = overlap[column] + (
-                mate_holds[won, column]
-                + mate_holds[won_area, column]
-                - mate_holds[lost, column]
-                - mate_holds[lost_area, column]
-            )
-            shared[column] = trial[column] * height[column] * own_height
-            new_fit += shared[column] * (linear[column] - quadratic[column] * shared[column])
-        table = np.float32(0)
-        for column in range(stop - first):
-            table += shared[column]
-            if own_curve[column] >= 0:
-                new_fit -= own_curve[column] * table * table
-                table = np.float32(0)
-
+        new_fit = _fit(mates, columns, (won, won_area), (lost, lost_area), new_size)
         if step > 0 and _uniform(random) * report >= odds * new_report * np.exp(new_fit - fit):
             continue
         _credit(moments[person], picks, count, areas, held, size, step - since)
         fit, report, since = new_fit, new_report, step
         private, private_sum, size = new_private, new_sum, new_size
-        for column in range(stop - first):
-            overlap[column] = trial[column]
+        for column in range(columns):
+            overlap[column] = mates.trial[column]
         if old != _NONE:
             held[old] -= 1
             held[topics + areas[old]] -= 1
@@ -286,11 +227,33 @@ def _resample(
             count += 1
 
     _credit(moments[person], picks, count, areas, held, size, PROPOSALS - since)
-    state.count[person] = count
-    for column in range(stop - first):
-        trial[column] = overlap[column] * height[column] / np.sqrt(size)
+    state.drawn[person] = count
+    for column in range(columns):
+        mates.shared[column] = overlap[column] * mates.height[column] / np.sqrt(size)
     for topic in picks[:count]:
         held[topic] = held[topics + areas[topic]] = 0
+
+
+@_inline
+def _fit(
+    mates: Mates, columns: int, won: tuple[int, int], lost: tuple[int, int], size: int
+) -> np.float32:
+    """The log-likelihood of the feedback, if the person won and lost these nodes."""
+    holds, shared = mates.holds, mates.shared
+    fit, table, height = np.float32(0), np.float32(0), np.float32(1 / np.sqrt(size))
+    for column in range(columns):
+        gained = holds[won[0], column] + holds[won[1], column]
+        mates.trial[column] = (
+            mates.overlap[column] + gained - holds[lost[0], column] - holds[lost[1], column]
+        )
+        shared[column] = mates.trial[column] * mates.height[column] * height
+        fit += shared[column] * (mates.linear[column] - mates.quadratic[column] * shared[column])
+    for column in range(columns):
+        table += shared[column]
+        if mates.table_curve[column] >= 0:
+            fit -= mates.table_curve[column] * table * table
+            table = np.float32(0)
+    return fit
 
 
 @_inline
@@ -314,15 +277,13 @@ def _credit(
 
 
 @_kernel
-def _store_edges(
-    person: int, prior: Prior, past: History, state: State, mate_holds: Floats, shared: Floats
-) -> None:
-    """Keep each edge's a, and leave `mate_holds` empty for the next person."""
+def _store_edges(person: int, prior: Prior, past: History, state: State, mates: Mates) -> None:
+    """Keep each edge's a, and leave `mates.holds` empty for the next person."""
     first, stop = _edge_range(person, past)
     for edge in range(first, stop):
         column, mate = edge - first, past.mate[edge]
-        state.shared[edge] = state.shared[past.back[edge]] = shared[column]
-        for slot in range(state.count[mate]):
+        state.shared[edge] = state.shared[past.back[edge]] = mates.shared[column]
+        for slot in range(state.drawn[mate]):
             topic = state.picks[mate, slot]
-            mate_holds[topic, column] = 0
-            mate_holds[len(prior.areas) + prior.areas[topic], column] = 0
+            mates.holds[topic, column] = 0
+            mates.holds[len(prior.areas) + prior.areas[topic], column] = 0

@@ -1,6 +1,6 @@
 """Seats as rows of a regression."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,8 +31,8 @@ class Seats:
         return cls(traits, past.person, interest, mates, ticks, past.rating)
 
     def only(self, chosen: Flags) -> "Seats":
-        columns = self.person, self.interest, self.mates, self.ticks, self.rating
-        return Seats(self.traits, *(column[chosen] for column in columns))
+        columns = "person", "interest", "mates", "ticks", "rating"
+        return replace(self, **{name: getattr(self, name)[chosen] for name in columns})
 
     def features(self, terms: list[Term]) -> Floats:
         raters, mates = term_factors(self.traits, terms)

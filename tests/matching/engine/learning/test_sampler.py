@@ -5,7 +5,8 @@ import pytest
 
 from matching.engine.learning.evidence import Meetings
 from matching.engine.learning.history import index_meetings
-from matching.engine.learning.sampler import Feedback, Prior, State, sweep
+from matching.engine.learning.sampler import sweep
+from matching.engine.learning.sampler_inputs import Feedback, Prior, State
 
 AREAS = np.array([0, 0, 1])
 WITHIN_AREA, AREA_WEIGHT = np.array([0.7, 0.3, 1]), np.array([1.2, 0.8])
