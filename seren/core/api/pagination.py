@@ -23,6 +23,11 @@ class Pages(LimitOffsetPagination):
     def get_offset(self, request: Request) -> int:
         return _query(request)["offset"]
 
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        link = {"type": ["string", "null"], "format": "uri"}  # DRF's is in OpenAPI 3.0's dialect.
+        parts = {"count": {"type": "integer"}, "next": link, "previous": link, "results": schema}
+        return {"type": "object", "required": list(parts), "properties": parts}
+
     def get_schema_operation_parameters(self, view: Any) -> list[Any]:
         return []  # The schema takes them from PageQuery, with their ranges.
 

@@ -45,6 +45,10 @@ class Schema(AutoSchema):
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> dict[str, Any]:
         schema = super()._map_basic_serializer(serializer, direction)
+        for field in schema.get("properties", {}).values():
+            # "An address or blank" fails as oneOf wherever formats go unchecked: "" is then both.
+            if "oneOf" in field:
+                field["anyOf"] = field.pop("oneOf")
         if isinstance(serializer, Body) and direction == "request":
             schema["additionalProperties"] = False
         return schema
