@@ -69,9 +69,8 @@ def main() -> None:
     print("| People | Button to draft | Retraining | Worker's peak memory | Targets |")
     print("| --- | --- | --- | --- | --- |")
     for people, draft, retrain, megabytes, met in map(dict.values, results):
-        print(
-            f"| {people:,} | {draft} s | {retrain} s | {megabytes} MB | {'met' if met else 'missed'} |"
-        )
+        verdict = "met" if met else "missed"
+        print(f"| {people:,} | {draft} s | {retrain} s | {megabytes} MB | {verdict} |")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from matching.connections import announce_connections
 from matching.jobs import request_retraining
 from matching.models import Mark, Presence, Rating, Seat
 from matching.preferences import blocked_by
@@ -39,15 +40,22 @@ def rate(
 
     rating = Rating(seat=seat, value=value)
     rating.save()
-    had_marked_absence = rating.marks.filter(kind=Mark.Kind.ABSENT).exists()
-    rating.marks.all().delete()
+    marks_before = dict(rating.marks.values_list("person", "kind"))
+    ticked_before = {pk for pk, kind in marks_before.items() if kind == Mark.Kind.KEEP_IN_TOUCH}
+    if marks_before:
+        rating.marks.all().delete()
     Mark.objects.bulk_create(
         [Mark(rating=rating, person_id=pk, kind=Mark.Kind.KEEP_IN_TOUCH) for pk in sorted(ticked)]
         + [Mark(rating=rating, person_id=pk, kind=Mark.Kind.ABSENT) for pk in sorted(missed)]
     )
-    if missed or had_marked_absence or any(each.absent for each in seats.values()):
+    if (
+        missed
+        or Mark.Kind.ABSENT in marks_before.values()
+        or any(each.absent for each in seats.values())
+    ):
         _settle_absences(attendee, seat, seats)
     request_retraining(attendee.event_id, _GATHERING_TIME)
+    announce_connections(attendee, ticked - ticked_before)
 
 
 def _check(

@@ -78,7 +78,8 @@ def extend(round_: Round, minutes: int) -> None:
     if lock_round(round_).state != State.PUBLISHED or round_.ends_at is None:
         raise Conflict("not_running", _("Only the current round can be extended."))
     round_.ends_at = max(round_.ends_at, timezone.now()) + timedelta(minutes=minutes)
-    round_.save(update_fields=["ends_at"])
+    round_.revision += 1
+    round_.save(update_fields=["ends_at", "revision"])
     carry_over(round_)
     _announce(round_)
 

@@ -15,7 +15,10 @@ SCHEDULE = [
     # These two are quick, and must not wait behind slow work.
     Periodic("seren.core.jobs.sweep.resend", 1, "rounds"),
     Periodic("seren.core.jobs.checkpoints.checkpoint", 3, "rounds"),
+    Periodic("matching.timetable.advance_timetables", 2, "rounds"),
     Periodic("seren.core.jobs.sweep.purge", 300),
+    Periodic("seren.people.erasure.enforce_retention", 600),
+    Periodic("seren.roster.importing.forget_old_uploads", 300),
     Periodic("seren.core.api.idempotency.forget_old_receipts", 600),
 ]
 if settings.IS_DEMO:

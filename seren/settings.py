@@ -29,8 +29,11 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 
 INSTALLED_APPS = [
     "seren.rehearsal",
+    "seren.roster",
     "seren.organising",
     "seren.people",
+    "seren.insights",
+    "seren.chat",
     "matching",
     "privacy",
     "seren.core",
@@ -79,6 +82,7 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=16000000;"
+        "PRAGMA secure_delete=ON;"  # What is erased must not linger in free pages.
         # seren.core.jobs.checkpoints says why no connection may checkpoint by itself.
         + ("PRAGMA synchronous=OFF" if IS_SCRATCH else "PRAGMA wal_autocheckpoint=0"),
     }
@@ -87,7 +91,9 @@ else:
 
 REDIS_URL = env("REDIS_URL", "")
 BROKER_URL = (
-    "memory://localhost/" if IS_SCRATCH else REDIS_URL or f"sqlite:///{DATA_DIR / folders.BROKER_FILE}"
+    "memory://localhost/"
+    if IS_SCRATCH
+    else REDIS_URL or f"sqlite:///{DATA_DIR / folders.BROKER_FILE}"
 )
 JOB_LEASE_SECONDS = float(env("SEREN_JOB_LEASE_SECONDS", 10))
 

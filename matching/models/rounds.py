@@ -43,6 +43,7 @@ class Sitting(RoundSettings):
     )
     held = models.BooleanField(_("hold each draft until I publish it"), default=False)
     cancelled = models.BooleanField(default=False, editable=False)
+    obstacle = models.CharField(max_length=200, blank=True, editable=False)
 
     class Meta:
         ordering = ["starts_at"]

@@ -15,12 +15,12 @@ def access_event(slug: str) -> Event:
     return event
 
 
-def access_attendee(user: User, slug: str) -> Attendee:
-    """The user's own entry at an event, with the event loaded."""
+def access_attendee(user: User, slug: str, *, even_removed: bool = False) -> Attendee:
+    """The user's own entry, with its event loaded. The removed may still export and erase."""
     attendee = Attendee.objects.select_related("event").filter(user=user, event__slug=slug).first()
     if attendee is None:
         raise NotFound("not_joined", _("You have not joined an event at this link."))
-    if attendee.removed_at:
+    if attendee.removed_at and not even_removed:
         raise NotAllowed("removed", _("The organiser has removed you from this event."))
     return attendee
 

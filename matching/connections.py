@@ -1,0 +1,44 @@
+"""Two people who have ticked each other. A tick that is not returned leads nowhere."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from matching.models import Mark
+from matching.preferences import cut_off_from
+from seren.core.events.access import members
+from seren.core.events.cards import CONTACT_FIELDS, public_card
+from seren.core.events.topics import topic_names
+from seren.core.live.feed import News, broadcast
+from seren.core.models import Attendee
+
+
+def ticks() -> QuerySet[Mark]:
+    return Mark.objects.filter(kind=Mark.Kind.KEEP_IN_TOUCH)
+
+
+def connections_of(attendee: Attendee) -> QuerySet[Attendee]:
+    ticked = ticks().filter(rating__seat__attendee=attendee).values("person")
+    ticked_by = ticks().filter(person=attendee).values("rating__seat__attendee")
+    mutual = members(attendee.event).filter(pk__in=ticked).filter(pk__in=ticked_by)
+    return mutual.exclude(pk__in=cut_off_from(attendee)).order_by("name", "pk")
+
+
+def announce_connections(attendee: Attendee, newly_ticked: set[int]) -> None:
+    """Tell both phones of each tick that has just been returned."""
+    returned = ticks().filter(person=attendee, rating__seat__attendee__in=newly_ticked)
+    if not returned.exists():
+        return
+    people = list(connections_of(attendee).filter(pk__in=newly_ticked))
+    mine, *theirs = describe_connections([attendee, *people])
+    news = [News("connection", card, [attendee.pk]) for card in theirs]
+    broadcast(attendee.event_id, [*news, News("connection", mine, [p.pk for p in people])])
+
+
+def describe_connections(people: list[Attendee]) -> list[dict[str, Any]]:
+    """Their cards, with the contact details that they chose to share."""
+    names = topic_names(people[0].event_id) if people else {}
+    return [
+        public_card(vars(person), names) | {name: getattr(person, name) for name in CONTACT_FIELDS}
+        for person in people
+    ]

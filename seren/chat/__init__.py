@@ -1,0 +1,1 @@
+"""Table chat, announcements and complaints."""

@@ -1,0 +1,27 @@
+"""The organiser's messages to everyone."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from seren.chat.models import Announcement
+from seren.chat.texts import checked_text
+from seren.core.live.feed import News, broadcast
+from seren.core.models import Event
+
+
+@transaction.atomic
+def announce(event: Event, text: str) -> Announcement:
+    announcement = event.announcements.create(text=checked_text(text))
+    broadcast(event.pk, [News("announcement", describe_announcement(announcement), None)])
+    return announcement
+
+
+def announcements_of(event: Event) -> QuerySet[Announcement]:
+    """Newest first."""
+    return event.announcements.order_by("-pk")
+
+
+def describe_announcement(announcement: Announcement) -> dict[str, Any]:
+    return {"id": announcement.pk, "text": announcement.text, "sent_at": announcement.sent_at}

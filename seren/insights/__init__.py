@@ -1,0 +1,1 @@
+"""What an organiser learns from an event, without learning about anyone."""

@@ -1,0 +1,40 @@
+"""Blocking someone. They are never told, and nothing on their phone changes."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from matching.acquaintances import access_acquaintance
+from matching.meetings import meetings_of
+from matching.models import PairPreference
+from matching.preferences import blocks, separate
+from matching.seat_views import describe_seat, meeting_id
+from seren.core.live.feed import News, broadcast
+from seren.core.models import Attendee
+
+
+@transaction.atomic
+def block(attendee: Attendee, person_id: int) -> str | None:
+    """Returns the meeting that the two are in now, if any, so as to offer a discreet move."""
+    person = access_acquaintance(attendee, person_id)
+    separate(attendee, person, PairPreference.Kind.BLOCK)
+    return _redraw_shared_table(attendee, person)
+
+
+@transaction.atomic
+def unblock(attendee: Attendee, person_id: int) -> None:
+    person = access_acquaintance(attendee, person_id)
+    blocks(attendee.event_id).filter(owner=attendee, other=person).delete()
+    _redraw_shared_table(attendee, person)
+
+
+def blocked_people(attendee: Attendee) -> QuerySet[Attendee]:
+    blocked = blocks(attendee.event_id).filter(owner=attendee).values("other")
+    return Attendee.objects.filter(pk__in=blocked).order_by("name", "pk")
+
+
+def _redraw_shared_table(attendee: Attendee, person: Attendee) -> str | None:
+    seat = meetings_of(attendee).filter(round__state="published").first()
+    if seat is None or not seat.round.seats.filter(attendee=person, table=seat.table).exists():
+        return None
+    broadcast(attendee.event_id, [News("seat", describe_seat(seat, attendee), [attendee.pk])])
+    return meeting_id(seat.round.number, seat.table or 0) if seat.round.is_running else None
