@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from seren.core.formats.files import MAX_ROWS, FormatError, decode, too_many_rows
-from seren.core.formats.tables import Table, read_table
+from seren.core.formats.tables import heading_key, read_table
 from seren.core.formats.workbooks import is_workbook
 
 Leaf = tuple[str, str]
@@ -18,6 +18,7 @@ MAX_TOPIC_LENGTH = 200
 MAX_DEPTH = 10
 ONLY_AREA = "Topics"
 
+_CHARACTERS_TO_JUDGE_BY = 5000
 _AREA = ("area", "areas", "category", "track", "theme", "group")
 _TOPIC = ("topic", "topics", "subtopic", "subject", "name")
 _LINE = re.compile(
@@ -30,9 +31,10 @@ _LINE = re.compile(
 
 def parse_tree(data: bytes) -> list[Leaf]:
     """The distinct leaves, in the file's order, with each area's together. Raises FormatError."""
-    table = _as_table(data)
+    text = None if is_workbook(data) else decode(data)
+    leaves = _table_leaves(data) if text is None or _is_table(text) else _outline_leaves(text)
     areas: dict[str, dict[str, Leaf]] = {}
-    for line, *names in _table_leaves(table) if table else _outline_leaves(decode(data)):
+    for line, *names in leaves:
         area, topic = (unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
         if len(topic) > MAX_TOPIC_LENGTH or len(area) > MAX_AREA_LENGTH:
             raise FormatError(
@@ -54,27 +56,26 @@ def write_outline(leaves: Iterable[Leaf]) -> str:
     )
 
 
-def _as_table(data: bytes) -> Table | None:
-    """A table with an area and a topic column, or None for an outline."""
+def _is_table(text: str) -> bool:
+    """It has the header, or is in columns throughout, where an outline would be indented."""
+    lines = [line for line in text[:_CHARACTERS_TO_JUDGE_BY].splitlines() if line.strip()]
+    rows = [set(map(heading_key, re.split("[,;\t]", line))) - {""} for line in lines]
+    if any(row.intersection(_AREA) and row.intersection(_TOPIC) for row in rows):
+        return True
+    if not lines or any(line[0] in " \t-*•#" for line in lines):
+        return False
+    has_a_heading = not rows[0].isdisjoint(_AREA + _TOPIC)
+    return has_a_heading or sum(len(row) > 1 for row in rows) > 0.8 * len(rows)
+
+
+def _table_leaves(data: bytes) -> Iterator[tuple[int, str, str]]:
     table = read_table(data, _AREA + _TOPIC)
-    if table.column(*_AREA) is not None and table.column(*_TOPIC) is not None:
-        return table
-    rows = [table.header, *table.rows]
-    in_columns = sum(bool(row.cell(0) and row.cell(1)) for row in rows) > 0.8 * len(rows)
-    if is_workbook(data) or (in_columns and not _is_indented(decode(data))):
+    area_column, topic_column = table.column(*_AREA), table.column(*_TOPIC)
+    if area_column is None or topic_column is None:
         raise FormatError(
             f"Line {table.header.line} should be a header that names two columns, area and topic. "
             "For an outline instead, indent each topic under its area."
         )
-    return None
-
-
-def _is_indented(text: str) -> bool:
-    return any(line[:1] in " \t-*•#" for line in text.splitlines() if line.strip())
-
-
-def _table_leaves(table: Table) -> Iterator[tuple[int, str, str]]:
-    area_column, topic_column = table.column(*_AREA) or 0, table.column(*_TOPIC) or 0
     area = ONLY_AREA
     for row in table.rows:
         if any(row.cells[len(table.header.cells) :]):

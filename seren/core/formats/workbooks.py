@@ -29,7 +29,8 @@ def read_sheets(data: bytes) -> Iterator[list[list[str]]]:
         workbook = CalamineWorkbook.from_filelike(_repacked(data))
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                rows = cells.to_python(skip_empty_area=False)
                 yield [[_text(cell) for cell in row] for row in rows]
     except _UNREADABLE as error:
         raise FormatError("The file is damaged, or not a spreadsheet. Save it as XLSX.") from error
