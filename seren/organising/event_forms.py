@@ -11,6 +11,8 @@ from django.utils.crypto import get_random_string
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from seren.core.events.languages import default_languages
+from seren.core.events.models import in_a_week
 from seren.core.events.starter_trees import STARTERS, starter_tree
 from seren.core.models import Event
 from seren.organising.fields import LanguagesField, LocalTimeField
@@ -75,6 +77,8 @@ class NewEventForm(EventForm, TreeForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.initial["ends_at"] = in_a_week().replace(hour=23, minute=59)
+        self.initial["languages"] = default_languages()
         self.fields["slug"].required = False
         self.fields["slug"].widget.attrs["placeholder"] = _("Made from the name")
         self.fields["time_zone"].widget.attrs["data-guess-zone"] = not self.is_bound

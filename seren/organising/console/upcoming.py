@@ -39,8 +39,8 @@ def stamp(event: Event) -> object:
 def context(request: HttpRequest, event: Event) -> dict[str, Any]:
     round_ = unpublished_round(event)
     if round_ is None:
-        last = event.rounds.last()
-        return {"form": StartForm(instance=last), "number": last.number + 1 if last else 1}
+        last = event.rounds.last() or Round(number=0)
+        return {"form": StartForm(instance=last), "number": last.number + 1}
     if round_.state != Round.State.DRAFT:
         return {"round": round_, "work": _work(round_)}
     size = round_.seats.aggregate(people=Count("table"), tables=Count("table", distinct=True))

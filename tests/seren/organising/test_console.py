@@ -31,6 +31,7 @@ def stamps(page):
 
 def test_a_round_from_start_to_the_end_of_the_sitting(visit, event):
     make_attendees(event, 6)
+    assert 'name="table_size" value="4"' in visit("console/")
     visit("rounds/start/", SETTINGS)
     assert "Waiting for the worker" in visit("rounds/start/", SETTINGS)
     round_ = event.rounds.get()

@@ -5,9 +5,8 @@ function guessTimeZone(select) {
   if ([...select.options].some((option) => option.value === zone)) select.value = zone;
 }
 
-function scrollToFirstTicked(list) {
-  const ticked = list.querySelector(":checked");
-  if (ticked) list.scrollTop = ticked.offsetTop - list.clientHeight / 2;
+function putTickedFirst(list) {
+  list.prepend(...list.querySelectorAll(":scope > :has(:checked)"));
 }
 
 // Counts from the server's time, since the laptop's clock may be wrong.
@@ -26,7 +25,7 @@ function tick() {
 }
 
 document.querySelectorAll("[data-guess-zone]").forEach(guessTimeZone);
-document.querySelectorAll("div.languages").forEach(scrollToFirstTicked);
+document.querySelectorAll("div.languages").forEach(putTickedFirst);
 tick();
 setInterval(tick, 250);
 
