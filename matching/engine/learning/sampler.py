@@ -166,7 +166,7 @@ def _resample(
                 for column in range(columns):
                     overlap[column] += mates.holds[node, column]
 
-    fit, report, since = 0.0, 1.0, 0
+    fit, report, since = np.float32(0), 1.0, 0
     for step in range(PROPOSALS + 1):
         old, new, slot, odds = _NONE, _NONE, count, 1.0
         # Step 0 changes nothing: it scores the current draws.

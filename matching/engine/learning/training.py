@@ -37,7 +37,9 @@ def train(
 
     seats, fitted = Seats.of(past, traits, beliefs.unseen_shared), past.answered & ~past.held_out
     regressor = fit_regressor(seats.only(fitted))
-    offsets = regressor.offsets(seats.only(past.answered))
+    # The stored offsets will be added to what the final beliefs predict, so they are net of that.
+    hindsight = Seats.of(past, traits, past.shared_interest(beliefs.interests.mean))
+    offsets = regressor.offsets(hindsight.only(past.answered))
     return Trained(
         model=Parameters(beliefs.habits, beliefs.response, regressor).to_model(),
         people=pack_people(evidence.areas, beliefs.interests, *offsets),
