@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.conf import settings
@@ -13,7 +13,6 @@ class JoinForm(forms.ModelForm):
 
     languages = forms.MultipleChoiceField(
         label=_("Languages you can talk in"),
-        choices=LANGUAGES,
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
@@ -45,6 +44,9 @@ class JoinForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        chosen = self["languages"].value() or ()
+        chosen_first = sorted(LANGUAGES.items(), key=lambda language: language[0] not in chosen)
+        cast(forms.ChoiceField, self.fields["languages"]).choices = chosen_first
         if not settings.EMAIL_HOST:
             del self.fields["email"]
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from matching.meetings import access_meeting, describe_meeting, meetings_of
+from matching.meetings import access_meeting, describe_meeting, describe_meetings, meetings_of
 from matching.ratings import rate
 from seren.core.models import Attendee
 from seren.people.pages.forms import RatingForm
@@ -14,7 +14,7 @@ from seren.people.pages.page import attendee_page, errors_on, posted, show
 
 @attendee_page
 def meeting_list(request: HttpRequest, attendee: Attendee) -> HttpResponse:
-    meetings = [describe_meeting(seat, attendee) for seat in meetings_of(attendee)]
+    meetings = describe_meetings(list(meetings_of(attendee)), attendee)
     return show(request, attendee, "meetings", meetings=meetings)
 
 

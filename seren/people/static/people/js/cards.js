@@ -7,12 +7,14 @@ const LANGUAGES = embedded("languages");
 export function card(person) {
   const article = byId("card").content.firstElementChild.cloneNode(true);
   article.dataset.person = person.id;
+  // A table always shares a language, so naming someone's only one would tell nobody anything.
+  const languages = person.languages.map((code) => LANGUAGES[code]);
   fill(article, {
     ...person,
     work: [person.role, person.organisation].filter(Boolean).join(" · "),
-    languages: person.languages.map((code) => LANGUAGES[code]).join(", "),
+    languages: languages.length > 1 ? languages.join(", ") : "",
   });
-  const pins = person.pins.map((pin) => element("span", { className: "tag", textContent: pin.name }));
-  article.querySelector(".tags").append(...pins);
+  const tag = ({ name }) => element("span", { className: "tag", textContent: name });
+  article.querySelector(".tags").append(...person.pins.map(tag));
   return article;
 }

@@ -30,7 +30,8 @@ function drawTable(table) {
   if (!table) return;
   const mates = table.people.filter(({ id }) => id !== Number(settings.attendee));
   byId("mates").replaceChildren(...mates.map(card));
-  byId("opener").replaceChildren(...table.opener.map((step) => element("li", { textContent: step })));
+  const steps = table.opener.map((textContent) => element("li", { textContent }));
+  byId("opener").replaceChildren(...steps);
   byId("rate-this").href = ratingUrl(table.meeting);
 }
 

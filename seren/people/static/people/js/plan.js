@@ -28,7 +28,8 @@ export function plan(server) {
     const isDrawn = entry?.acknowledged === false;
     const sends = another || !isHeld;
     const draws = !isDrawn && (another || !wasSent);
-    return { kind, epsilon: epsilonAt(level, kind, server), wasSent, another, isDrawn, sends, draws };
+    const epsilon = epsilonAt(level, kind, server);
+    return { kind, epsilon, wasSent, another, isDrawn, sends, draws };
   });
 }
 
@@ -37,7 +38,8 @@ export function explain(server, leaves) {
   const [topics, sliders] = items;
   const drawn = items.filter(({ draws }) => draws);
   const cost = drawn.reduce((sum, { epsilon }) => sum + Math.round(100 * epsilon), 0);
-  const overBudget = cost > 0 && cost + Math.round(100 * ledger.spent(server)) > 100 * MAX_TOTAL_EPSILON;
+  const spent = ledger.spent(server);
+  const overBudget = cost > 0 && cost + Math.round(100 * spent) > 100 * MAX_TOTAL_EPSILON;
   const hasReport = items.some(({ sends }) => sends);
   const hidden = Math.max(1, picks().length - pins().length);
   for (const level of levels) {
@@ -53,7 +55,7 @@ export function explain(server, leaves) {
     alreadyDrawn: items.some(({ isDrawn, sends }) => isDrawn && sends),
     willDraw: drawn.length,
     drawsTopics: topics.draws,
-    spent: ledger.spent(server),
+    spent,
     cost: cost / 100,
     overBudget,
     hasReport,

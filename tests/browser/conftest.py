@@ -1,0 +1,26 @@
+import pytest
+
+from tests.support.phone import Phone, Venue
+
+
+@pytest.fixture
+def venue(stack):
+    return Venue(stack)
+
+
+@pytest.fixture
+def new_phone(new_context, venue):
+    """Makes phones for the venue. The test fails if a script fails on any of them."""
+    phones = []
+
+    def make(**options):
+        phones.append(Phone(new_context(**options), venue.url))
+        return phones[-1]
+
+    yield make
+    assert [error for phone in phones for error in phone.errors] == []
+
+
+@pytest.fixture
+def phone(new_phone):
+    return new_phone()
