@@ -1,13 +1,11 @@
 """The endpoints for reports and the budget."""
 
-from typing import Any
-
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from privacy.device.reports import KINDS, MIN_EPSILON
+from privacy.device.reports import KINDS, MIN_EPSILON, SLIDERS, TOPICS
 from privacy.reports import describe_privacy, receive_report
 from seren.core.api import idempotency
 from seren.core.api.bodies import Body
@@ -19,7 +17,7 @@ section = extend_schema(tags=["Privacy"])
 class ReportSerializer(Body):
     """Drawn on the device, as docs/device-spec.md specifies."""
 
-    kind = serializers.ChoiceField(KINDS)
+    kind = serializers.ChoiceField([TOPICS, SLIDERS])
     mechanism = serializers.IntegerField(min_value=1)
     line = serializers.IntegerField(min_value=1, help_text="The topic line's or sliders' version.")
     epsilon = serializers.FloatField(min_value=MIN_EPSILON)
@@ -82,6 +80,6 @@ class Reports(AttendeeEndpoint):
         receive_report(self.attendee, body["report"], key, replace=body["replace"])
         return Response(describe_privacy(self.attendee), 201)
 
-    def repeated_part(self, body: Any) -> object:
+    def repeated_part(self) -> object:
         # A ledger keeps the report and its id for a retry, but not why it was sent.
-        return body | {"replace": None} if isinstance(body, dict) else body
+        return self.read(SubmissionSerializer)["report"]

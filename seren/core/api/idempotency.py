@@ -18,14 +18,17 @@ from django.utils.translation import gettext as _
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
-from seren.core.errors import Conflict, Refusal
-from seren.core.models import Attendee, Receipt, User
+from seren.core.errors import Conflict, NotAllowed, Refusal
+from seren.core.models import Receipt, User
 
 HEADER = "Idempotency-Key"
 LIFETIME = timedelta(hours=24)
 SHORTEST_SECRET_KEY = 22  # 128 bits in base64.
 _FEWEST_DISTINCT_CHARACTERS = 6
 _NONCE_BYTES = 12
+
+Owners = dict[str, int]
+"""A receipt's `user_id` and `attendee_id`, as far as they are known."""
 
 
 def key_pattern(guards_secrets: bool) -> str:
@@ -40,7 +43,7 @@ def check_key(key: str, guards_secrets: bool) -> None:
         len(key) < SHORTEST_SECRET_KEY or len(set(key)) < _FEWEST_DISTINCT_CHARACTERS
     ):
         message = _("This Idempotency-Key could be guessed. Use a random UUID.")
-        raise Refusal("guessable_idempotency_key", message)
+        raise NotAllowed("guessable_idempotency_key", message)
 
 
 class Attempt:
@@ -53,10 +56,10 @@ class Attempt:
         self._request = json.dumps(request, sort_keys=True).encode()
         self._receipt = Receipt.objects.filter(pk=self._digest)
 
-    def begin(self) -> Response | None:
+    def begin(self, owners: Owners) -> Response | None:
         """Take the key, or return its earlier answer."""
         # This insert waits for a simultaneous twin to commit, and then gives way to it.
-        Receipt.objects.bulk_create([Receipt(pk=self._digest)], ignore_conflicts=True)
+        Receipt.objects.bulk_create([Receipt(pk=self._digest, **owners)], ignore_conflicts=True)
         sealed = bytes(self._receipt.values_list("sealed", flat=True).get())
         if not sealed:
             return None
@@ -68,12 +71,12 @@ class Attempt:
         status, data = json.loads(text)
         return Response(data, status, headers={"Idempotent-Replayed": "true"})
 
-    def finish(self, response: Response, user: User | None, attendee: Attendee | None) -> None:
-        """Keep the answer until it expires, or until one of these owners is erased."""
+    def finish(self, response: Response, owners: Owners) -> None:
+        """Keep the answer until it expires, or until an owner is erased, be it by this write."""
         nonce = secrets.token_bytes(_NONCE_BYTES)
         text = json.dumps([response.status_code, response.data], cls=JSONEncoder).encode()
         sealed = nonce + self._cipher.encrypt(nonce, text, self._request)
-        self._receipt.update(sealed=sealed, user=user, attendee=attendee)
+        self._receipt.update(sealed=sealed, **owners)
 
     def abandon(self) -> None:
         """A refused write leaves its key free for another try."""

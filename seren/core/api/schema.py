@@ -20,6 +20,8 @@ _ERRORS = {
 
 
 class Schema(AutoSchema):
+    view: Any  # An Endpoint, which DRF has yet to import when it loads this class.
+
     def get_operation(self, *arguments: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*arguments)
         if operation:

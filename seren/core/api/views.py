@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
-from rest_framework.permissions import SAFE_METHODS
+from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -36,7 +36,7 @@ class Endpoint(APIView):
     guards_secrets = False
     """Set where strangers may write, or the answer holds a secret: the key must be unguessable."""
 
-    # Whose request this is. A handler that creates or erases one of them says so here.
+    # Whose request this is. A handler that creates one of them sets it, for the receipt.
     user: User
     attendee: Attendee
 
@@ -77,9 +77,9 @@ class Endpoint(APIView):
         shown = pages.paginate_queryset(rows, self.request)  # type: ignore[arg-type]
         return pages.get_paginated_response(describe(shown))
 
-    def repeated_part(self, body: Any) -> object:
+    def repeated_part(self) -> object:
         """What of the body a retry must repeat."""
-        return body
+        return self.request.data
 
     def _write(self, handler: Callable[..., Response], request: Request, **path: str) -> Response:
         attempt = self._attempt(request)
@@ -87,7 +87,7 @@ class Endpoint(APIView):
             try:
                 if self.caller:
                     WRITES_BY_ACCOUNT.count(self.caller.pk)
-                if attempt and (earlier := attempt.begin()):
+                if attempt and (earlier := attempt.begin(self._owners())):
                     return earlier
                 response = handler(request, **path)
             except (Refusal, ValidationError, exceptions.APIException) as refusal:
@@ -96,23 +96,26 @@ class Endpoint(APIView):
                     attempt.abandon()
                 return self.handle_exception(refusal)
             if attempt:
-                attempt.finish(response, self.caller, getattr(self, "attendee", None))
+                attempt.finish(response, self._owners())
             return response
 
+    def _owners(self) -> idempotency.Owners:
+        known = (name for name in ("user", "attendee") if hasattr(self, name))
+        return {f"{name}_id": getattr(self, name).pk for name in known}
+
     def _attempt(self, request: Request) -> idempotency.Attempt | None:
-        body = request.data
         key = request.headers.get(idempotency.HEADER)
         if key is None and not self.needs_key:
             return None
         idempotency.check_key(key or "", self.guards_secrets)
-        what = [request.method, request.path, self.repeated_part(body)]
+        what = [request.method, request.path, self.repeated_part()]
         return idempotency.Attempt(str(key), self.caller, what)
 
 
 class PublicEndpoint(Endpoint):
     """For anyone, signed in or not."""
 
-    permission_classes = ()
+    permission_classes = (AllowAny,)
     guards_secrets = True
 
 

@@ -30,6 +30,8 @@ def test_a_retry_spends_nothing_whatever_it_says_of_replacing(api):
         response = api.post("reports", {"report": REPORT, "replace": replace}, key="a")
         assert (response.status_code, response.json()["spent"]) == (201, 4)
     assert api.get("privacy").json()["spent"] == 4
+    malformed = {"report": REPORT, "replace": {}}
+    assert refusal(api.post("reports", malformed, key="a")) == (400, "wrong_type")
 
 
 def test_another_report_must_be_asked_for_and_fit_the_budget(api):

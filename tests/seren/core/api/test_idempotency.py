@@ -6,8 +6,10 @@ import pytest
 import time_machine
 from django.db import connection
 from django.utils import timezone
+from rest_framework.response import Response
 
 from seren.core.api import idempotency
+from seren.core.api.events import Me
 from seren.core.models import Attendee, Receipt, User
 from tests.support.api import Api, refusal
 from tests.support.factories import (
@@ -89,7 +91,7 @@ def test_keys_that_guard_secrets_must_be_unguessable(key):
         Api().post("/sign-in", {"code": me.code}, key=key),
         Api(me).post("/account/code", key=key),
     ):
-        assert refusal(response) == (400, "guessable_idempotency_key")
+        assert refusal(response) == (403, "guessable_idempotency_key")
 
 
 @pytest.mark.parametrize("owner", [Attendee, User])
@@ -97,6 +99,18 @@ def test_erasure_reaches_receipts(owner):
     Api(event=make_event()).post("join", {"name": "Ada"}, key=KEY)
     assert Receipt.objects.exists()
     owner.objects.get().delete()
+    assert not Receipt.objects.exists()
+
+
+def test_a_write_that_erases_its_author_leaves_no_receipt(monkeypatch):
+    def erase(view, request, slug):
+        Attendee.objects.all().delete()
+        return Response(status=204)
+
+    me = make_attendee(make_event())
+    monkeypatch.setattr(Me, "delete", erase, raising=False)
+    response = Api(me).client.delete(f"/api/v1/events/{me.event.slug}/me", HTTP_IDEMPOTENCY_KEY=KEY)
+    assert response.status_code == 204
     assert not Receipt.objects.exists()
 
 
