@@ -3,6 +3,7 @@
 Both solve outside any transaction, then check under the event's lock that the result still holds.
 """
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,7 @@ from matching.presence import ready_ids
 from matching.reseating import reseat
 from matching.rounds import drop_those_who_left, go_live
 from matching.training import score_pairs
+from seren.core.bulk import insert_columns
 from seren.core.events.access import lock_event, members
 from seren.core.jobs.running import Claim
 
@@ -41,25 +43,16 @@ def seat_round(round_id: int, claim: Claim) -> None:
         plan, *later = [solver.algorithm_one(problem)]
     else:
         plan, *later = solver.plan_ahead(problem, progress)
-    futures = np.transpose(later).tolist() if later else [None] * len(plan)
-    seats = [
-        Seat(
-            round_id=round_id,
-            attendee_id=attendee,
-            table=table,
-            reason=reason,
-            at_random=random,
-            later_tables=future,
-        )
-        for (attendee, (table, reason)), random, future in zip(
-            hall.places(plan).items(), at_random.tolist(), futures, strict=True
-        )
-    ]
+    tables, reasons = np.array(list(hall.places(plan).values()), object).reshape(-1, 2).T
+    columns = {"attendee": hall.ids, "table": tables, "reason": reasons, "at_random": at_random}
+    if later:
+        columns["later_tables"] = np.array(list(map(json.dumps, np.transpose(later).tolist())))
     with claim.commit():
         lock_event(round_.event_id)
         if waiting.update(state=State.DRAFT):
-            not_erased = set(members(round_.event).values_list("pk", flat=True))
-            Seat.objects.bulk_create([s for s in seats if s.attendee_id in not_erased], 5000)
+            not_erased = np.isin(hall.ids, list(members(round_.event).values_list("pk", flat=True)))
+            kept = {name: values[not_erased].tolist() for name, values in columns.items()}
+            insert_columns(Seat, kept, round=round_id)
 
 
 def repair_round(round_id: int, claim: Claim) -> None:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 import numpy as np
 
@@ -37,7 +36,6 @@ def topic_likelihoods(event: Event, ids: np.ndarray) -> tuple[list[Topic], np.nd
     topics.sort(key=lambda topic: (topic.position is None, topic.position, topic.pk))
     column = {topic.pk: index for index, topic in enumerate(topics)}
 
-    @cache
     def row(report: Report) -> np.ndarray:
         line = lines[report.line]
         weights = np.array(topic_likelihood(report, len(line)), np.float64)
@@ -47,9 +45,13 @@ def topic_likelihoods(event: Event, ids: np.ndarray) -> tuple[list[Topic], np.nd
         return (values / values.max()).astype(np.float32)
 
     likelihood = np.ones((len(ids), len(topics)), np.float32)
+    rows: dict[tuple, np.ndarray] = {}
     for person, report in enumerate(reports):
         if report:
-            likelihood[person] = row(report)
+            alike = (report.mechanism, report.line, report.epsilon, report.bins)
+            if alike not in rows:
+                rows[alike] = row(report)
+            likelihood[person] = rows[alike]
     return topics, likelihood
 
 
