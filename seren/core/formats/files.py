@@ -1,12 +1,14 @@
 """What every uploaded file goes through: the limits, and turning its bytes into text."""
 
+from math import inf
+
 from charset_normalizer import from_bytes
 
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ROWS = 100_000
 
 # Left to choose among every code page, the detector misreads a short list of accented names.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "cp1252", "utf_16"]
 
 
 class FormatError(ValueError):
@@ -24,7 +26,9 @@ def too_many_rows() -> FormatError:
 
 def decode(data: bytes) -> str:
     check_size(data)
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    # The first encoding that fits wins: the detector's own score turns down some valid UTF-8.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=inf)
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in str(match):
         raise FormatError("The file is not text that Seren can read. Save it as CSV UTF-8 or XLSX.")
     return str(match)
