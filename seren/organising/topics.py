@@ -52,7 +52,7 @@ class TreeForm(forms.Form):
 
 
 class RenameForm(forms.Form):
-    topic = forms.ModelChoiceField(None, label=_("Topic"))
+    topic: forms.ModelChoiceField = forms.ModelChoiceField(None, label=_("Topic"))
     name = forms.CharField(label=_("New name"), max_length=MAX_TOPIC_LENGTH)
 
     def __init__(self, event: Event, data: Any) -> None:

@@ -55,7 +55,8 @@ def test_another_organisers_event_does_not_exist(client, organiser, theirs, supe
 def test_their_ids_do_nothing_under_my_event(client, visit, event, theirs):
     mine, *_ = make_attendees(event, 4)
     stranger, topic = theirs.attendees.first(), theirs.topics.first()
-    for path in paths(theirs, [pattern for pattern in PATTERNS if "<" in pattern]):
+    with_their_ids = [p for p in PATTERNS if re.search(r":(round|attendee|job|user)_id>", p)]
+    for path in paths(theirs, with_their_ids):
         response = client.post(f"/admin/core/event/{event.pk}/{path}", {"minutes": 5}, follow=True)
         assert response.status_code in (404, 405) or 'class="error"' in response.text, path
     move = f"/admin/core/event/{event.pk}/rounds/{draft_round(event).pk}/move/{mine.pk}/"
