@@ -13,6 +13,7 @@ from matching.engine import solver
 from matching.engine.problem import NO_SEAT, Plan, Problem
 from matching.engine.tables import head_counts
 from matching.hall import Hall, current_seats, load_hall
+from matching.history import positions
 from matching.models import Round, Seat
 from matching.presence import ready_ids
 from matching.reseating import reseat
@@ -43,6 +44,8 @@ def seat_round(round_id: int, claim: Claim) -> None:
         plan, *later = [solver.algorithm_one(problem)]
     else:
         plan, *later = solver.plan_ahead(problem, progress)
+    if not round_.event.tables.exists():
+        plan = _without_gaps(plan)
     tables, reasons = np.array(list(hall.places(plan).values()), object).reshape(-1, 2).T
     columns = {"attendee": hall.ids, "table": tables, "reason": reasons, "at_random": at_random}
     if later:
@@ -124,6 +127,11 @@ def _planned_future(round_: Round, hall: Hall) -> np.ndarray:
     unplanned = [NO_SEAT] * max(map(len, planned.values()), default=0)
     rows = [planned.get(attendee, unplanned) for attendee in hall.ids.tolist()]
     return np.array(rows, np.int64).reshape(len(rows), len(unplanned)).T
+
+
+def _without_gaps(plan: Plan) -> Plan:
+    """Where tables are made up on the spot, nobody should look for a number that is not there."""
+    return positions(np.unique(plan[plan != NO_SEAT]), plan)
 
 
 def _with_control_tables(problem: Problem, per_cent: int) -> tuple[Problem, np.ndarray]:

@@ -210,3 +210,10 @@ def test_the_posters_algorithm_is_selectable():
     event = make_event()
     make_attendees(event, 9)
     assert sizes(run_round(event, table_size=3, method="paper")) == [3, 3, 3]
+
+
+def test_tables_are_numbered_from_one_even_when_someone_cannot_be_seated():
+    event = make_event()
+    make_attendee(event, languages=["fr"])
+    make_attendees(event, 16)
+    assert sorted(tables_of(draft_round(event))) == [1, 2, 3, 4]
