@@ -44,7 +44,7 @@ def main() -> None:
         execute_from_command_line(["seren", "migrate", "--verbosity=0", "--skip-checks"])
     elif command == "migrate":
         folders.create(folders.data_dir())
-    elif command not in COMMANDS_WITHOUT_DATA and not only_asks:
+    elif command not in COMMANDS_WITHOUT_DATA and not only_asks and "--preview" not in arguments:
         require_data()
     execute_from_command_line(["seren", *arguments])
 

@@ -135,7 +135,6 @@ _ASKS_SOMETHING_ELSE = re.compile(
 
 
 def guess_columns(table: Table) -> Columns:
-    """Of two columns with the same heading the first is taken: pretix puts the invoice's last."""
     keys = [heading_key(cell) for cell in table.header.cells]
     positions = {key: index for index, key in reversed(list(enumerate(keys)))}
 
@@ -154,6 +153,11 @@ def guess_columns(table: Table) -> Columns:
         columns = columns._replace(email=_question(table, _ASKS_EMAIL, columns))
     if columns.organisation is None:
         columns = columns._replace(organisation=_question(table, _ASKS_ORGANISATION, columns))
+    else:
+        # pretix has two "Company" columns: the attendee's is the one beside their other details.
+        twins = [index for index, key in enumerate(keys) if key == keys[columns.organisation]]
+        anchor = columns.email or columns.name or 0
+        columns = columns._replace(organisation=min(twins, key=lambda index: abs(index - anchor)))
     return columns
 
 

@@ -1,6 +1,7 @@
 """The people in a ticketing export or a hand-made list, exactly as they would be stored."""
 
 import re
+import string
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
@@ -140,7 +141,7 @@ class _Reader:
                 is_flag = column == columns.cancelled
                 if is_ticked(value) if is_flag else is_not_coming(value, heading):
                     return f"Not coming: {_quoted(heading)} is {_quoted(value)}."
-        if not name:
+        if not name.strip(string.punctuation):
             return "It has no name."
         if len(name) > MAX_NAME_LENGTH:
             return f"The name is longer than {MAX_NAME_LENGTH} characters."

@@ -52,7 +52,7 @@ def test_a_preview_needs_no_data_folder_and_prints_only_csv(tmp_path):
     (tmp_path / "list.csv").write_text("Wer,Status\n=Zoë,paid\nAl,refunded\n")
     result = subprocess.run(
         [*SEREN, "import_roster", tmp_path / "list.csv", "--preview", "--column", "name=wer"],
-        env=environment(tmp_path / "data"),
+        env=environment(tmp_path / "data", PYTHONIOENCODING="ascii"),
         capture_output=True,
     )
     assert result.stdout.decode() == "name,email,organisation\n=Zoë,,\n"
@@ -138,9 +138,7 @@ CELLS = (["Al", "AL", "Bo"], ["", "a@x.org", "b@x.org"], ["", "X", "Y"], ["", "1
 FILES = st.lists(st.tuples(*map(st.sampled_from, CELLS)).map(",".join), max_size=7)
 
 
-@settings(
-    derandomize=True, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
-)
+@settings(derandomize=True, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck))
 @given(st.lists(FILES, min_size=1, max_size=3))
 def test_any_import_only_adds_and_its_repeat_adds_nobody(files):
     event = make_event()

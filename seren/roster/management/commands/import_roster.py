@@ -1,4 +1,6 @@
 import csv
+import io
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -50,6 +52,8 @@ class Command(BaseCommand):
             raise CommandError(error) from error
 
     def _preview(self, roster: Roster) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         # Not the spreadsheet-safe writer: these are the values as stored, for a program to read.
         writer = csv.writer(self.stdout, lineterminator="\n")
         writer.writerow(["name", "email", "organisation"])

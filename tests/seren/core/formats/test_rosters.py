@@ -60,6 +60,8 @@ def as_xlsx(rows):
         "Vorname;Name;E-Mail-Adresse;Firma\nAna;Ruiz;ana@x.org;Acme",
         "Nom;Prénom;Courriel;Société\nRuiz;Ana;ana@x.org;Acme",
         "Nombre,Apellidos,Correo electronico,Empresa\nAna,Ruiz,ana@x.org,Acme",
+        "Company,Invoice address name,Company,Attendee email,Attendee name\n"
+        "Bank,Bo,Acme,ana@x.org,Ana Ruiz",
         "Name,First name,Email,Affiliation\nAna Ruiz,Ana,Ana Ruiz <ANA@x.org>,Acme",
         "Name,Email,Guest name,Guest email,Company\nAna Ruiz,ana@x.org,Bo,bo@x.org,Acme",
         "Guest name,Guest email,Company\nAna\u00a0 Ruiz\u200b,mailto:ana@x.org,Acme\nTotal,1,",
