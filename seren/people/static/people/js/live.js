@@ -39,7 +39,9 @@ export class Live extends EventTarget {
 
   constructor(state) {
     super();
-    this.#adopt(state);
+    // The page's state is as old as the page, whose scripts may have taken seconds to load.
+    const [page] = performance.getEntriesByType("navigation");
+    this.#adopt(state, performance.now() - (page?.responseStart ?? 0));
     addEventListener("offline", () => this.#fail());
     addEventListener("online", () => this.#listen());
     // A sleeping phone's connection can die without a word.
@@ -60,9 +62,9 @@ export class Live extends EventTarget {
     }
   }
 
-  #adopt(state) {
+  #adopt(state, age = 0) {
     this.state = state;
-    this.#clockLead = Date.parse(state.server_time) - Date.now();
+    this.#clockLead = Date.parse(state.server_time) + age - Date.now();
     this.#listen();
     this.#changed();
   }
