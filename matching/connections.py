@@ -3,9 +3,11 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from matching.models import Mark
 from matching.preferences import cut_off_from
+from seren.core.errors import NotFound
 from seren.core.events.access import members
 from seren.core.events.cards import CONTACT_FIELDS, public_card
 from seren.core.events.topics import topic_names
@@ -22,6 +24,13 @@ def connections_of(attendee: Attendee) -> QuerySet[Attendee]:
     ticked_by = ticks().filter(person=attendee).values("rating__seat__attendee")
     mutual = members(attendee.event).filter(pk__in=ticked).filter(pk__in=ticked_by)
     return mutual.exclude(pk__in=cut_off_from(attendee)).order_by("name", "pk")
+
+
+def access_connection(attendee: Attendee, person_id: int) -> Attendee:
+    person = connections_of(attendee).filter(pk=person_id).first()
+    if person is None:
+        raise NotFound("not_a_connection", _("You and this person have not ticked each other."))
+    return person
 
 
 def announce_connections(attendee: Attendee, newly_ticked: set[int]) -> None:

@@ -4,11 +4,13 @@ from datetime import timedelta
 
 from matching.models import Round
 from seren.core.jobs.outbox import enqueue
+from seren.core.live.push import subscriptions
 from seren.core.models import Job
 
 SEAT = "matching.seating.seat_round"
 REPAIR = "matching.seating.repair_round"
 RETRAIN = "matching.training.retrain"
+PUSH = "matching.notifying.push_tables"
 
 
 def request_seating(round_: Round) -> None:
@@ -21,3 +23,8 @@ def request_repair(round_: Round) -> None:
 
 def request_retraining(event_id: int, delay: timedelta = timedelta()) -> None:
     enqueue(event_id, RETRAIN, event_id, Job.Queue.ROUNDS, delay)
+
+
+def request_push(round_: Round) -> None:
+    if subscriptions(round_.event_id).exists():
+        enqueue(round_.event_id, PUSH, round_.pk, Job.Queue.SLOW)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db.models import F
 from django.utils import timezone
 
-from matching.jobs import request_repair
+from matching.jobs import request_push, request_repair
 from matching.models import Rating, Round, Seat
 from matching.seat_views import seat_news
 from seren.core.live.feed import broadcast
@@ -44,6 +44,7 @@ def reseat(round_: Round, places: Places) -> None:
         Rating.objects.filter(seat__in=seats).delete()
         touched = [*changes.values(), *(before[pk] for pk in changes if pk in before)]
         tables = {table for table, _reason in touched if table is not None}
+        request_push(round_)
         broadcast(round_.event_id, seat_news(round_, tables, unseated=changes))
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching.hall import current_seats, load_hall
-from matching.jobs import request_repair, request_retraining, request_seating
+from matching.jobs import request_push, request_repair, request_retraining, request_seating
 from matching.models import Format, Presence, Round, Seat
 from matching.presence import carry_over, change_states, checked_in, ready_ids
 from matching.reseating import live_round
@@ -137,6 +137,7 @@ def go_live(round_: Round) -> None:
         Seat(round=round_, attendee_id=attendee, reason=Seat.Reason.SKIPPED)
         for attendee in change_states(event, skipping, Presence.State.HERE)
     )
+    request_push(round_)
     broadcast(event.pk, seat_news(round_))
     _announce(round_)
 

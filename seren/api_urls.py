@@ -6,8 +6,12 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from matching import api as matching
 from matching.meetings import MEETING_ID
 from privacy import api as privacy
+from seren.chat import api as chat
 from seren.core.api import accounts, events
+from seren.core.api.push import Push
 from seren.core.api.views import Nowhere
+from seren.insights.api import ClosingQuestion
+from seren.people.api import blocks, connections, own_data
 from seren.people.api.state import State
 
 app_name = "api"
@@ -26,6 +30,19 @@ _event = [
     re_path(f"{_meeting}$", matching.Meeting.as_view(), name="meeting"),
     re_path(f"{_meeting}/rating$", matching.MeetingRating.as_view(), name="rating"),
     re_path(f"{_meeting}/nobody-came$", matching.NobodyCame.as_view(), name="nobody-came"),
+    re_path(f"{_meeting}/move$", blocks.Move.as_view(), name="move"),
+    re_path(f"{_meeting}/messages$", chat.Messages.as_view(), name="messages"),
+    path("announcements", chat.Announcements.as_view(), name="announcements"),
+    path("complaints", chat.Complaints.as_view(), name="complaints"),
+    path("blocks", blocks.Blocks.as_view(), name="blocks"),
+    path("blocks/<int:person>", blocks.Block.as_view(), name="block"),
+    path("connections", connections.Connections.as_view(), name="connections"),
+    path("connections/<int:person>/vcard", connections.VCard.as_view(), name="vcard"),
+    path("calendar", connections.Calendar.as_view(), name="calendar"),
+    path("closing-question", ClosingQuestion.as_view(), name="closing-question"),
+    path("push", Push.as_view(), name="push"),
+    path("my-data", own_data.MyData.as_view(), name="my-data"),
+    path("staff-actions", own_data.StaffActions.as_view(), name="staff-actions"),
 ]
 _docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html")
 

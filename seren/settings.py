@@ -110,6 +110,14 @@ DEFAULT_FROM_EMAIL = env("DEFAULT_FROM_EMAIL", f"seren@{urlsplit(PUBLIC_URL).hos
 if not EMAIL_HOST:
     EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 
+# Web push. A browser names its own push service, so only these origins are ever called.
+
+PUSH_SERVICES = env(
+    "SEREN_PUSH_SERVICES",
+    "https://fcm.googleapis.com https://jmt17.google.com https://*.push.services.mozilla.com "
+    "https://*.push.apple.com https://*.notify.windows.com",
+).split()
+
 # Pages and static files
 
 TEMPLATES = [

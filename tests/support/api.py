@@ -55,12 +55,15 @@ def _schema():
 def _check_against_schema(method, url, response):
     shape = {"$ref": "#/components/schemas/Error"}
     if response.status_code < 400:
-        names = {value: f"{{{name}}}" for name, value in resolve(url).kwargs.items()}
+        names = {str(value): f"{{{name}}}" for name, value in resolve(url).kwargs.items()}
         template = "/".join(names.get(part, part) for part in url.split("/"))
         responses = _schema()["paths"][template][method.lower()]["responses"]
         content = responses[str(response.status_code)].get("content")
         if content is None:
             assert response.content == b""
+            return
+        if "application/json" not in content:
+            assert response["Content-Type"].partition(";")[0] in content
             return
         shape = content["application/json"]["schema"]
     whole = {**shape, "components": _schema()["components"]}

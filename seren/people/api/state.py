@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from matching.api import PresenceSerializer, RoundSerializer, SeatSerializer, section
+from seren.chat.api import AnnouncementSerializer
 from seren.core.api.views import AttendeeEndpoint
 from seren.people.state import current_state
 
@@ -24,6 +25,7 @@ class StateSerializer(serializers.Serializer):
     round = RoundSerializer(allow_null=True, help_text="The last to be published.")
     seat = SeatSerializer(allow_null=True, help_text="Yours in that round.")
     next_round = NextRoundSerializer()
+    announcement = AnnouncementSerializer(allow_null=True, help_text="The newest.")
     unrated = serializers.ListField(child=serializers.CharField(), help_text="Ids of meetings.")
 
 
