@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from matching.models import Round
+from matching.push import subscriptions
 from seren.core.jobs.outbox import enqueue
-from seren.core.live.push import subscriptions
 from seren.core.models import Job
 
 SEAT = "matching.seating.seat_round"

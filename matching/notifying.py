@@ -4,12 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.utils.translation import gettext as _
 
+from matching import push
 from matching.hall import current_seats
-from matching.models import Round
+from matching.models import PushSubscription, Round
 from matching.seat_views import meeting_id
 from seren.core.jobs.running import Claim
-from seren.core.live import push
-from seren.core.models import PushSubscription
 
 _AT_ONCE = 32
 _BATCH = 256

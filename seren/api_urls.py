@@ -8,10 +8,10 @@ from matching.meetings import MEETING_ID
 from privacy import api as privacy
 from seren.chat import api as chat
 from seren.core.api import accounts, events
-from seren.core.api.push import Push
 from seren.core.api.views import Nowhere
 from seren.insights.api import ClosingQuestion
 from seren.people.api import blocks, connections, own_data
+from seren.people.api.push import Push
 from seren.people.api.state import State
 
 app_name = "api"

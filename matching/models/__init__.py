@@ -1,4 +1,5 @@
 from matching.models.feedback import Mark, PairPreference, Rating
+from matching.models.push import PushSubscription
 from matching.models.rounds import Format, Presence, Round, Seat, Sitting
 from matching.models.venue import Room, Table
 
@@ -7,6 +8,7 @@ __all__ = [
     "Mark",
     "PairPreference",
     "Presence",
+    "PushSubscription",
     "Rating",
     "Room",
     "Round",

@@ -5,7 +5,7 @@ from seren.core.api.models import Receipt
 from seren.core.artifacts.models import Artifact
 from seren.core.events.models import Attendee, Event, Topic, TopicLine
 from seren.core.jobs.models import Job
-from seren.core.live.models import Feed, PushSubscription, Update
+from seren.core.live.models import Feed, Update
 
 __all__ = [
     "Artifact",
@@ -14,7 +14,6 @@ __all__ = [
     "Event",
     "Feed",
     "Job",
-    "PushSubscription",
     "RateCount",
     "Receipt",
     "Topic",

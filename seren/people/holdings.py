@@ -48,7 +48,7 @@ RULES: dict[str, Personal | NotPersonal] = {
     "core.Receipt": Personal(
         "attendee", "answers_to_retries", withheld="Only the device that asked can decrypt them."
     ),
-    "core.PushSubscription": Personal("attendee", "push_subscriptions", ("endpoint",)),
+    "matching.PushSubscription": Personal("attendee", "push_subscriptions", ("endpoint",)),
     "people.StaffAction": Personal("attendee", "staff_actions", ("kind", "organiser", "done_at")),
     "privacy.StoredReport": Personal(
         "attendee",

@@ -11,8 +11,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
+from matching.models import PushSubscription
 from seren.core.jobs.running import run_pending
-from seren.core.models import PushSubscription
 from tests.support.api import Api, refusal
 from tests.support.factories import make_attendee, make_attendees, make_event, run_round
 

@@ -27,20 +27,3 @@ class Update(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} update {self.number}"
-
-
-class PushSubscription(models.Model):
-    attendee = models.ForeignKey("core.Attendee", models.CASCADE, related_name="+", db_index=False)
-    token = models.ForeignKey("knox.AuthToken", models.CASCADE, related_name="+")
-    endpoint = models.CharField(max_length=2000)
-    p256dh = models.CharField(max_length=100)
-    auth = models.CharField(max_length=30)
-    last_sent = models.CharField(max_length=40, blank=True, help_text="What it last heard of.")
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(name="one_push_a_device", fields=["attendee", "token"])
-        ]
-
-    def __str__(self) -> str:
-        return "push subscription"

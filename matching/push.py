@@ -14,8 +14,9 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from knox.models import AuthToken
 
+from matching.models import PushSubscription
 from seren.core.errors import Refusal
-from seren.core.models import Attendee, PushSubscription
+from seren.core.models import Attendee
 
 TIMEOUT_SECONDS = 5
 _GONE = (404, 410)

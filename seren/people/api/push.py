@@ -6,9 +6,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from matching import push
 from seren.core.api.bodies import Body
 from seren.core.api.views import AttendeeEndpoint
-from seren.core.live import push
 
 
 class PushSerializer(serializers.Serializer):
