@@ -1,6 +1,5 @@
 import django.core.validators
 import django.db.models.deletion
-from django.conf import settings
 from django.db import migrations, models
 
 
@@ -10,7 +9,6 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('core', '0001_initial'),
-        migrations.swappable_dependency(settings.KNOX_TOKEN_MODEL),
     ]
 
     operations = [
@@ -126,12 +124,12 @@ class Migration(migrations.Migration):
             name='PushSubscription',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.CharField(help_text="The digest of the device's token.", max_length=128)),
                 ('endpoint', models.CharField(max_length=2000)),
                 ('p256dh', models.CharField(max_length=100)),
                 ('auth', models.CharField(max_length=30)),
                 ('last_sent', models.CharField(blank=True, help_text='What it last heard of.', max_length=40)),
                 ('attendee', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.attendee')),
-                ('token', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.KNOX_TOKEN_MODEL)),
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('attendee', 'token'), name='one_push_a_device')],
