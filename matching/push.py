@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from knox.models import AuthToken
@@ -40,17 +40,18 @@ def subscribe(attendee: Attendee, token: AuthToken, endpoint: str, p256dh: str, 
     except ValueError:
         raise Refusal("invalid_push_keys", _("These are not a subscription's keys.")) from None
     keys = {"endpoint": endpoint, "p256dh": p256dh, "auth": auth}
-    PushSubscription.objects.update_or_create(attendee=attendee, token=token, defaults=keys)
+    PushSubscription.objects.update_or_create(attendee=attendee, token=token.pk, defaults=keys)
 
 
 def unsubscribe(attendee: Attendee, token: AuthToken) -> None:
-    PushSubscription.objects.filter(attendee=attendee, token=token).delete()
+    PushSubscription.objects.filter(attendee=attendee, token=token.pk).delete()
 
 
 def subscriptions(event_id: int) -> QuerySet[PushSubscription]:
-    """Without those of a lost phone, whose entry has since moved to another account."""
+    """Those whose device is still signed in to the account that holds the entry."""
+    signed_in = AuthToken.objects.filter(pk=OuterRef("token"), user=OuterRef("attendee__user"))
     return PushSubscription.objects.filter(
-        attendee__event=event_id, attendee__removed_at=None, token__user=F("attendee__user")
+        Exists(signed_in), attendee__event=event_id, attendee__removed_at=None
     )
 
 

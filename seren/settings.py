@@ -150,7 +150,6 @@ STORAGES = {
 # Security
 
 AUTH_USER_MODEL = "core.User"
-KNOX_TOKEN_MODEL = "knox.AuthToken"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -3,7 +3,8 @@ from django.db import models
 
 class PushSubscription(models.Model):
     attendee = models.ForeignKey("core.Attendee", models.CASCADE, related_name="+", db_index=False)
-    token = models.ForeignKey("knox.AuthToken", models.CASCADE, related_name="+")
+    # Not a foreign key: Django would tie it to knox's first migration, whose table has another key.
+    token = models.CharField(max_length=128, help_text="The digest of the device's token.")
     endpoint = models.CharField(max_length=2000)
     p256dh = models.CharField(max_length=100)
     auth = models.CharField(max_length=30)

@@ -80,7 +80,7 @@ RULES: dict[str, Personal | NotPersonal] = {
     "matching.Table": Personal("host", "hosted_tables", ("number",)),
     "roster.Listing": Personal("attendee", "roster_digests", ("fingerprints",)),
     "roster.Invitation": Personal("attendee", "invitation", ("state",)),
-    "roster.Upload": NotPersonal("A file that is deleted on import, or soon after if abandoned."),
+    "roster.Upload": NotPersonal("The organiser's own file, held for an hour at most."),
     "core.Update": NotPersonal("A short-lived copy of other rows; any erasure deletes them all."),
     "core.RateCount": NotPersonal("A short-lived count under a keyed hash."),
     "core.Job": NotPersonal("It holds only a task's name and an id."),

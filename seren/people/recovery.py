@@ -19,6 +19,7 @@ from seren.core.events.joining import drop_account_if_unused
 from seren.core.live.feed import SIGNED_OUT, News, broadcast
 from seren.core.models import Attendee, Code, User
 from seren.people.models import StaffAction
+from seren.roster.models import Listing
 
 _KEPT_IF_SET = (
     *CARD_FIELDS, *CONTACT_FIELDS, "pins", "email", "user_id", "needs_step_free", "mentor_capacity",
@@ -47,7 +48,10 @@ def merge(keep: Attendee, duplicate: Attendee, organiser: User) -> None:
     keep.seats.filter(table=None, round__in=sat.values("round")).delete()
     touched = set(sat.filter(round=live).values_list("table", flat=True)) if live else set()
     spent = Budget.objects.filter(attendee__in=[keep, duplicate]).aggregate(all=Sum("hundredths"))
+    listed = Listing.objects.filter(attendee__in=[keep, duplicate])
+    fingerprints = [each for listing in listed for each in listing.fingerprints]
     _hand_over_rows(duplicate, keep)
+    listed.update(fingerprints=fingerprints)  # Or the next import would add the duplicate again.
     Budget.objects.filter(attendee=keep).update(hundredths=spent["all"] or 0)
     Mark.objects.filter(person=keep, rating__seat__attendee=F("person")).delete()
 

@@ -77,8 +77,10 @@ def test_only_a_lapsed_subscription_is_dropped_and_no_redirect_is_followed(servi
 
 
 def test_signing_out_ends_the_subscription(service):
-    Api(subscriber(f"{service.url}/201")).post("/sign-out")
-    assert not PushSubscription.objects.exists()
+    person = subscriber(f"{service.url}/201")
+    Api(person).post("/sign-out")
+    run_round(person.event)
+    assert service.received == []
 
 
 @pytest.mark.parametrize("tail", ["0/201", ".invalid/", "@elsewhere.invalid/", "\\@x.invalid/"])

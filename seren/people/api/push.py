@@ -27,7 +27,7 @@ class Push(AttendeeEndpoint):
     @extend_schema(operation_id="get_push", responses=PushSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """What a browser needs to subscribe to "your table is ready"."""
-        mine = push.subscriptions(self.attendee.event_id).filter(token=self.token)
+        mine = push.subscriptions(self.attendee.event_id).filter(token=self.token.pk)
         return Response({"public_key": push.public_key(), "subscribed": mine.exists()})
 
     @extend_schema(operation_id="subscribe", request=SubscriptionSerializer, responses={204: None})
