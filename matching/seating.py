@@ -24,6 +24,7 @@ from seren.core.events.access import lock_event, members
 from seren.core.jobs.running import Claim
 
 State = Round.State
+_DRAFTED = (State.DRAFT, State.PUBLISHING)
 
 
 def seat_round(round_id: int, claim: Claim) -> None:
@@ -68,7 +69,7 @@ def repair_round(round_id: int, claim: Claim) -> None:
 def _try_repair(round_id: int, claim: Claim, scored: bool) -> bool:
     rounds = Round.objects.select_related("event").filter(pk=round_id)
     round_ = rounds.first()
-    if round_ is None or not (round_.state == State.PUBLISHING or round_.is_running):
+    if round_ is None or not (round_.state in _DRAFTED or round_.is_running):
         return True
     claim.progress(0.2, _("Repairing the tables"))
     hall = _hall_to_repair(round_)
@@ -84,16 +85,16 @@ def _try_repair(round_id: int, claim: Claim, scored: bool) -> bool:
         if not (fresh.allows(seated) and len(fresh.ids) >= len(places)):
             return False
         reseat(round_, places)
+        if round_.state in _DRAFTED and not seated.keys() <= drop_those_who_left(round_):
+            return False
         if round_.state == State.PUBLISHING:
-            if not seated.keys() <= drop_those_who_left(round_):
-                return False
             go_live(round_)
     return True
 
 
 def _hall_to_repair(round_: Round) -> Hall:
     seated, ready = current_seats(round_), ready_ids(round_.event)
-    if round_.state == State.PUBLISHING:
+    if round_.state in _DRAFTED:
         return load_hall(round_, {pk: table for pk, table in seated.items() if pk in ready}, ready)
     unseated = dict(round_.seats.filter(table=None).values_list("attendee", "reason"))
     moving = {pk for pk, reason in unseated.items() if reason == Seat.Reason.MOVING}
