@@ -126,7 +126,7 @@ def main() -> None:
         print(json.dumps(figures, indent=2, ensure_ascii=False))
         return
     print("| |", " | ".join(columns), "|")
-    print("| ---" * (len(columns) + 1), "|")
+    print("| --- " * (len(columns) + 1) + "|")
     for name, row in figures.items():
         print(f"| {name} |", " | ".join(f"{value:.3f}" for value in row.values()), "|")
 
