@@ -111,7 +111,7 @@ class Migration(migrations.Migration):
             name='PairPreference',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('block', 'Block'), ('keep_apart', 'Keep Apart')], max_length=12)),
+                ('kind', models.CharField(choices=[('block', 'Block'), ('keep_apart', 'Keep Apart'), ('wish', 'Wish')], max_length=12)),
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pair_preferences', to='core.event')),
                 ('other', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.attendee')),
                 ('owner', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.attendee')),

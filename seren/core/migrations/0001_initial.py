@@ -106,6 +106,7 @@ class Migration(migrations.Migration):
                 ('contact_url', models.URLField(blank=True, verbose_name='web page to share')),
                 ('needs_step_free', models.BooleanField(default=False, verbose_name='needs a step-free table')),
                 ('on_projector', models.BooleanField(default=True, verbose_name='show my name on the projector')),
+                ('discoverable', models.BooleanField(default=False, verbose_name='list my card in the directory')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('removed_at', models.DateTimeField(blank=True, null=True)),
                 ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL)),
