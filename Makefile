@@ -3,6 +3,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 OPTIONS = $(if $(filter-out 0,$(VENUE)),--venue) $(if $(PORT),--port $(PORT)) $(ARGS)
 BENCHMARKS := solver quality regressor sliders speed
+# On Linux, PyPI's torch brings gigabytes of CUDA, so its CPU build is tried first. That is skipped
+# with TORCH_INDEX= and wherever pip has been given sources of its own.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+OWN_SOURCES = $(shell $(BIN)/pip config list | grep -E '\.(find-links|(extra-)?index-url|no-index)=')
+CPU_INDEX = $(if $(filter Linux,$(shell uname -s)),$(if $(OWN_SOURCES),,$(TORCH_INDEX)))
+INSTALL_CPU_TORCH = $(if $(CPU_INDEX),$(BIN)/pip install --disable-pip-version-check --no-deps \
+	--retries 0 --timeout 10 --index-url $(CPU_INDEX) $(shell grep '^torch==' requirements.txt) \
+	|| echo "PyTorch's CPU index is out of reach; taking torch from PyPI instead.")
 
 .PHONY: demo run setup test lint bench
 
@@ -29,9 +37,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.runtime: requirements.txt pyproject.toml | $(BIN)/pip
+	$(INSTALL_CPU_TORCH)
 	$(BIN)/pip install --disable-pip-version-check --editable .
 	@touch $@
 
 .venv/.development: requirements.txt pyproject.toml | $(BIN)/pip
+	$(INSTALL_CPU_TORCH)
 	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/.runtime

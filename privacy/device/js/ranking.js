@@ -1,0 +1,164 @@
+// Suggestions, ranked in the browser from the bundle that everyone downloads: the twin of
+// ../ranking.py. docs/recommender.md specifies both. Nothing here touches the network or storage.
+
+const DEFAULT_LIMIT = 10;
+// The cosine above which a pick or a tap is related enough to be given as the reason.
+const RELATED = 0.3;
+// Scores that agree this far are tied, so that rounding cannot make two languages disagree.
+const SCORE_SCALE = 1e6;
+
+function dot(a, b) {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+// Hyperbolic space of curvature −c, which is Euclidean at c = 0.
+class Geometry {
+  constructor(curvature) {
+    this.c = curvature;
+    this.root = Math.sqrt(curvature);
+  }
+
+  point(at) {
+    const square = dot(at, at);
+    const gamma = Math.sqrt(1 + this.c * square);
+    return { at, square, gamma, radius: this.#arc((2 * square) / (1 + gamma)) };
+  }
+
+  midpoint(weighted, originWeight, dimensions) {
+    const total = new Array(dimensions).fill(0);
+    let mass = originWeight;
+    for (const { weight, point } of weighted) {
+      for (let i = 0; i < dimensions; i++) total[i] += weight * point.at[i];
+      mass += weight * point.gamma;
+    }
+    const scale = Math.sqrt(mass * mass - this.c * dot(total, total));
+    for (let i = 0; i < dimensions; i++) total[i] /= scale;
+    return this.point(total);
+  }
+
+  // Half of what the squared distance falls short of the two squared radii.
+  closeness(a, b) {
+    const rise = (a.square - b.square) / (a.gamma + b.gamma);
+    const distance = this.#arc(a.square + b.square - 2 * dot(a.at, b.at) - this.c * rise * rise);
+    return (a.radius * a.radius + b.radius * b.radius - distance * distance) / 2;
+  }
+
+  // Closeness on a scale up to 1: a cosine in flat space, and 0 with the origin.
+  likeness(a, b) {
+    return a.radius && b.radius ? this.closeness(a, b) / (a.radius * b.radius) : 0;
+  }
+
+  #arc(squaredChord) {
+    const chord = Math.sqrt(Math.max(squaredChord, 0));
+    return this.root ? (2 * Math.asinh((this.root * chord) / 2)) / this.root : chord;
+  }
+}
+
+const known = (ids, cards) => [...new Set(ids)].filter((id) => cards.has(id));
+
+// The cards with the highest scores; ties stay in the order given.
+function best(cards, scoreOf, limit) {
+  return cards
+    .map((card) => ({ card, score: Math.floor(scoreOf(card) * SCORE_SCALE + 0.5) / SCORE_SCALE }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, Math.max(limit, 0));
+}
+
+// Ranks one bundle. `picks` are topic ids and `taps` item ids; unknown ones are ignored.
+export class Ranker {
+  #space;
+  #geometry;
+  #topics;
+  #items;
+  #people;
+  #dimensions;
+  #pinPoints = new Map();
+
+  constructor(bundle) {
+    this.#space = bundle.space;
+    this.#geometry = new Geometry(bundle.space.curvature);
+    const placed = (cards) =>
+      new Map(cards.map((card) => [card.id, { card, point: this.#geometry.point(card.at) }]));
+    this.#topics = placed(bundle.topics);
+    this.#items = placed(bundle.items);
+    this.#people = bundle.people;
+    this.#dimensions = (bundle.topics[0] ?? bundle.items[0])?.at.length ?? 0;
+  }
+
+  // The best items of a kind, leaving out those that are tapped or excluded.
+  rankItems(kind, picks, taps, exclude = [], limit = DEFAULT_LIMIT) {
+    const owner = this.#place(picks, taps);
+    const hidden = new Set([...taps, ...exclude]);
+    const shown = [...this.#items.values()].filter(
+      ({ card }) => card.kind === kind && !hidden.has(card.id),
+    );
+    const scoreOf = ({ card, point }) =>
+      card.bias + this.#space.sharpness * this.#geometry.closeness(owner, point);
+    return best(shown, scoreOf, limit).map(({ card: { card, point }, score }) => ({
+      id: card.id,
+      score,
+      why: this.#why(card.topics, point, picks, taps),
+    }));
+  }
+
+  // The people whose pins are most like the owner. Exclude the owner's own id.
+  rankPeople(picks, taps, exclude = [], limit = DEFAULT_LIMIT) {
+    const owner = this.#place(picks, taps);
+    const hidden = new Set(exclude);
+    const shown = this.#people.filter((person) => !hidden.has(person.id));
+    const scoreOf = (person) => this.#geometry.likeness(owner, this.#atPins(person));
+    return best(shown, scoreOf, limit).map(({ card, score }) => ({
+      id: card.id,
+      score,
+      why: this.#why(card.pins, this.#atPins(card), picks, taps),
+    }));
+  }
+
+  // The owner on the map: the midpoint of their picks and of their taps' topics.
+  placeOnDisc(picks, taps) {
+    const plane = new Geometry(1);
+    const lift = (weight, topic) => {
+      const { disc } = this.#topics.get(topic).card;
+      return { weight, point: plane.point(disc.map((x) => (2 * x) / (1 - dot(disc, disc)))) };
+    };
+    const lifted = known(picks, this.#topics).map((pick) => lift(this.#space.pick_weight, pick));
+    for (const tap of known(taps, this.#items)) {
+      const topics = known(this.#items.get(tap).card.topics, this.#topics);
+      lifted.push(...topics.map((topic) => lift(1 / topics.length, topic)));
+    }
+    const middle = plane.midpoint(lifted, lifted.length ? 0 : 1, 2);
+    return middle.at.map((x) => x / (1 + middle.gamma));
+  }
+
+  #place(picks, taps) {
+    const weighted = (ids, cards, weight) =>
+      known(ids, cards).map((id) => ({ weight, point: cards.get(id).point }));
+    return this.#geometry.midpoint(
+      weighted(picks, this.#topics, this.#space.pick_weight).concat(weighted(taps, this.#items, 1)),
+      this.#space.origin_weight,
+      this.#dimensions,
+    );
+  }
+
+  #atPins({ pins }) {
+    const key = pins.join();
+    if (!this.#pinPoints.has(key)) this.#pinPoints.set(key, this.#place(pins, []));
+    return this.#pinPoints.get(key);
+  }
+
+  // The reason is a pick that the card names, or else the most related pick or tap.
+  #why(topics, point, picks, taps) {
+    const shared = known(picks, this.#topics).find((pick) => topics.includes(pick));
+    if (shared !== undefined) return { topic: shared };
+    const reasons = (ids, cards, name) =>
+      known(ids, cards).map((id) => ({ why: { [name]: id }, at: cards.get(id).point }));
+    const [nearest] = best(
+      [...reasons(picks, this.#topics, "topic"), ...reasons(taps, this.#items, "item")],
+      ({ at }) => this.#geometry.likeness(point, at),
+      1,
+    );
+    return nearest?.score > RELATED ? nearest.card.why : null;
+  }
+}

@@ -1,0 +1,1 @@
+"""Suggestions of people, talks and campaigns."""
