@@ -1,20 +1,32 @@
-"""Whose cards an attendee has been shown, and so whom they can block or complain about."""
+"""Whose cards an attendee is shown, and so whom they can block or complain about."""
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from matching.meetings import meetings_of
 from matching.models import Seat
 from matching.preferences import blocked_by
 from seren.core.errors import NotFound
-from seren.core.models import Attendee
+from seren.core.events.access import members
+from seren.core.models import Attendee, Event
+
+
+def directory(event: Event) -> QuerySet[Attendee]:
+    """The same for everyone, so that nobody can tell from it who has blocked them."""
+    return members(event).filter(discoverable=True)
+
+
+def table_mates_ever(attendee: Attendee) -> QuerySet[Seat]:
+    same_table = meetings_of(attendee).filter(round=OuterRef("round"), table=OuterRef("table"))
+    seats = Seat.objects.filter(Exists(same_table), round__event=attendee.event_id)
+    tables = meetings_of(attendee).values("table")  # Implied, but lets the database use its index.
+    return seats.filter(table__in=tables).exclude(attendee=attendee)
 
 
 def access_acquaintance(attendee: Attendee, person_id: int) -> Attendee:
     """Anyone else is not found, so that trying ids does not list the roster."""
-    same_table = meetings_of(attendee).filter(round=OuterRef("round"), table=OuterRef("table"))
-    sat_together = Seat.objects.filter(Exists(same_table), attendee=OuterRef("pk"))
-    known = Q(Exists(sat_together)) | Q(pk__in=blocked_by(attendee))
+    met = table_mates_ever(attendee).values("attendee")
+    known = Q(discoverable=True) | Q(pk__in=met) | Q(pk__in=blocked_by(attendee))
     others = Attendee.objects.filter(known, event=attendee.event_id).exclude(pk=attendee.pk)
     person = others.filter(pk=person_id).first()
     if person is None:

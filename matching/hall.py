@@ -11,7 +11,7 @@ from matching.engine.tables import table_mates, together
 from matching.engine.violations import Violation, violations, why_unseated
 from matching.floor import lay_floor
 from matching.history import integer_columns, meeting_labels, positions, taken_seats
-from matching.models import Round, Seat
+from matching.models import PairPreference, Round, Seat
 from seren.core.events.access import members
 from seren.core.events.languages import language_mask
 from seren.core.events.organisations import organisation_key
@@ -67,7 +67,8 @@ def load_hall(
     numbers = np.array([place.number for place in floor.places], np.int64)
     start = _plan(ids, numbers, seated)
 
-    forbidden = positions(ids, integer_columns(event.pair_preferences.all(), "owner", "other").T)
+    apart = event.pair_preferences.exclude(kind=PairPreference.Kind.WISH)
+    forbidden = positions(ids, integer_columns(apart, "owner", "other").T)
     forbidden = forbidden[(forbidden >= 0).all(axis=1)]
     if round_.published_at:
         # Someone who blocks a table-mate chooses whether to move; an unasked move would tell.

@@ -19,6 +19,7 @@ from matching.presence import ready_ids
 from matching.reseating import reseat
 from matching.rounds import drop_those_who_left, go_live
 from matching.training import score_pairs
+from matching.wishes import wish_bonuses
 from seren.core.bulk import insert_columns
 from seren.core.events.access import lock_event, members
 from seren.core.jobs.running import Claim
@@ -108,7 +109,9 @@ def _scored(round_: Round, hall: Hall) -> Problem:
         return hall.problem
     rounds_left = _rounds_left(round_)
     left, right = score_pairs(round_, hall.ids, rounds_left)
-    return replace(hall.problem, left=left, right=right, rounds_left=rounds_left)
+    pairs, bonuses = wish_bonuses(round_.event, hall.ids)
+    scored = replace(hall.problem, left=left, right=right, bonus_pairs=pairs, bonuses=bonuses)
+    return replace(scored, rounds_left=rounds_left)
 
 
 def _rounds_left(round_: Round) -> int | None:
@@ -141,7 +144,8 @@ def _with_control_tables(problem: Problem, per_cent: int) -> tuple[Problem, np.n
         return problem, np.zeros(problem.people, bool)
     rng = np.random.default_rng(problem.seed)
     noise = rng.standard_normal((problem.people, 4))
-    chance: Plan = solver.solve(replace(problem, left=noise, right=noise, rounds_left=None))
+    blind = replace(problem, left=noise, right=noise, bonuses=0 * problem.bonuses, rounds_left=None)
+    chance = solver.solve(blind)
     counts = head_counts(chance, len(problem.capacities))
     control = (rng.random(len(counts)) < per_cent / 100) & (counts > 0)
     at_random = np.isin(chance, np.flatnonzero(control))

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "seren.people",
     "seren.insights",
     "seren.chat",
+    "recsys",
     "matching",
     "privacy",
     "seren.core",

@@ -43,6 +43,7 @@ class PairPreference(models.Model):
     class Kind(models.TextChoices):
         BLOCK = "block"
         KEEP_APART = "keep_apart"
+        WISH = "wish"
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="pair_preferences")
     owner = models.ForeignKey(Attendee, models.CASCADE, related_name="+", db_index=False)

@@ -72,12 +72,16 @@ RULES: dict[str, Personal | NotPersonal] = {
     ),
     # The organiser's keep-apart pairs often stem from someone else's complaint.
     "matching.PairPreference": Personal(
-        "owner", "blocks", ("other__name", "kind"), only={"kind__in": ["block"]}
+        "owner", "blocks_and_wishes", ("other__name", "kind"), only={"kind__in": ["block", "wish"]}
     ),
     "chat.Message": Personal("author", "messages", ("round__number", "table", "text", "sent_at")),
     "chat.Complaint": Personal("author", "complaints", ("about__name", "text", "sent_at")),
     "insights.ClosingAnswer": Personal("attendee", "closing_answer", ("answer", "updated_at")),
     "matching.Table": Personal("host", "hosted_tables", ("number",)),
+    "recsys.Tap": Personal("attendee", "taps", ("item__title", "shared_email", "tapped_at")),
+    "recsys.Impression": Personal(
+        "attendee", "random_campaigns", ("item__title", "clicked", "updated_at")
+    ),
     "roster.Listing": Personal("attendee", "roster_digests", ("fingerprints",)),
     "roster.Invitation": Personal("attendee", "invitation", ("state",)),
     "roster.Upload": NotPersonal("The organiser's own file, held for an hour at most."),
@@ -91,7 +95,7 @@ RULES: dict[str, Personal | NotPersonal] = {
     **dict.fromkeys(
         (
             "core.Event", "core.Feed", "core.Topic", "core.TopicLine", "privacy.SliderList",
-            "matching.Room", "matching.Round", "matching.Sitting",
+            "matching.Room", "matching.Round", "matching.Sitting", "recsys.Item", "recsys.Picture",
         ),
         _SETTINGS,
     ),

@@ -59,7 +59,9 @@ def open_demo(organiser: User) -> Event:
         for name in rng.sample(names, ATTENDEES):
             card = {"name": name, "organisation": f"Example {rng.randint(1, 40)}"}
             pins, newcomer = rng.randint(0, 1), rng.random() < 0.3
-            desk.sign_up(_character(name, topics), pins, newcomer=newcomer, **card)
+            desk.sign_up(
+                _character(name, topics), pins, newcomer=newcomer, discoverable=True, **card
+            )
     return event
 
 

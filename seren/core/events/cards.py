@@ -12,7 +12,8 @@ from seren.core.models import Attendee, Event, User
 
 CARD_FIELDS = ("name", "organisation", "role", "languages", "newcomer", "about", "spot_me")
 CONTACT_FIELDS = ("contact_email", "contact_phone", "contact_url")
-PROFILE_FIELDS = (*CARD_FIELDS, *CONTACT_FIELDS, "pins", "email", "needs_step_free", "on_projector")
+CHOICE_FIELDS = ("needs_step_free", "on_projector", "discoverable")
+PROFILE_FIELDS = (*CARD_FIELDS, *CONTACT_FIELDS, *CHOICE_FIELDS, "pins", "email")
 """All that attendees may set about themselves."""
 
 CARD_COLUMNS = ("id", *CARD_FIELDS, "pins", "mentor_capacity", "is_simulated")

@@ -142,6 +142,7 @@ class Attendee(models.Model):
 
     needs_step_free = models.BooleanField(_("needs a step-free table"), default=False)
     on_projector = models.BooleanField(_("show my name on the projector"), default=True)
+    discoverable = models.BooleanField(_("list my card in the directory"), default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     removed_at = models.DateTimeField(null=True, blank=True)
 
