@@ -84,6 +84,7 @@ def meetup() -> Rows:
     by_round = np.mean([[run.gains for run in seeds] for seeds in runs], axis=1)
     for number, column in enumerate(by_round.T, 1):
         yield f"Meetup of 24, round {number}", column.tolist()
+    yield "Meetup of 24, mean of the 3 rounds", by_round.mean(axis=1).tolist()
     yield "Meetup of 24, repeats", [sum(sum(run.repeats) for run in seeds) for seeds in runs]
 
 

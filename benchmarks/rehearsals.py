@@ -91,7 +91,10 @@ def draw_meetup(population: Path, folder: Path, people: int, rounds: int, seed: 
         ceilings.append(scores[tuple(pairs.T)].mean())
         met = np.vstack([met, pairs])
     chance = scores.sum() / (people * (people - 1))
-    reference = {"group_size": TABLE_SIZE, "random": chance, "ceiling": ceilings}
+    # A small room soon runs out of good pairs: the last round's own ceiling may be no better than
+    # chance, and a gain relative to it would mean nothing.
+    ceiling = [np.mean(ceilings)] * rounds
+    reference = {"group_size": TABLE_SIZE, "random": chance, "ceiling": ceiling}
     (meetup / "reference.json").write_text(json.dumps(reference))
     return meetup
 
