@@ -38,3 +38,13 @@ def separate(owner: Attendee, other: Attendee, kind: PairPreference.Kind) -> Non
     PairPreference.objects.get_or_create(
         event_id=owner.event_id, owner=owner, other=other, kind=kind
     )
+
+
+def kept_apart(event_id: int) -> QuerySet[PairPreference]:
+    return PairPreference.objects.filter(event=event_id, kind=PairPreference.Kind.KEEP_APART)
+
+
+def keep_apart(first: Attendee, second: Attendee) -> None:
+    """The organiser's pairs have no direction, so each is stored one way round."""
+    owner, other = sorted((first, second), key=lambda person: person.pk)
+    separate(owner, other, PairPreference.Kind.KEEP_APART)
