@@ -20,6 +20,7 @@ from seren.core.events.access import members, organised_by
 from seren.core.events.deleting import delete_event
 from seren.core.events.topics import save_tree
 from seren.core.models import Event, User
+from seren.organising.console.retention import reminder
 from seren.organising.event_forms import EventForm, NewEventForm
 from seren.organising.pages import Tab, View, go_to
 from seren.organising.tabs import TABS
@@ -29,7 +30,7 @@ _MORE = ["slug", "access", "planned_rounds", "random_share", "retention_days"]
 
 
 class EventAdmin(admin.ModelAdmin):
-    list_display = ["console_link", "people", "ends"]
+    list_display = ["console_link", "people", "ends", "retention"]
     list_display_links = None
     ordering = ["-ends_at"]
 
@@ -65,6 +66,10 @@ class EventAdmin(admin.ModelAdmin):
     @admin.display(description=_("Ends"), ordering="ends_at")
     def ends(self, event: Event) -> str:
         return date_format(event.ends_at.astimezone(event.zone), "D j M Y, H:i T")
+
+    @admin.display(description="")
+    def retention(self, event: Event) -> str:
+        return reminder(event)
 
     # Creating, changing and deleting
 

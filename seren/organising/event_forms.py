@@ -47,6 +47,14 @@ class EventForm(forms.ModelForm):
             "retention_days": _("Counted from the end of the event."),
         }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A later end would reopen the event, and retention never comes back for a second time.
+        if self.instance.erased_at:
+            for name in ("time_zone", "ends_at", "retention_days"):
+                self.fields[name].disabled = True
+                self.fields[name].help_text = _("Fixed, now that the personal data is erased.")
+
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"]
         is_change = self.instance.pk and slug != self.instance.slug
@@ -57,6 +65,8 @@ class EventForm(forms.ModelForm):
 
     def clean_ends_at(self) -> datetime:
         """The time was typed in the zone that this same form chooses."""
+        if self.instance.erased_at:
+            return self.instance.ends_at
         zone = ZoneInfo(self.cleaned_data.get("time_zone", "UTC"))
         ends_at: datetime = self.cleaned_data["ends_at"].replace(tzinfo=zone)
         if not 2000 < ends_at.year < 2200:

@@ -50,12 +50,13 @@ def access_person(event: Event, attendee_id: int) -> Attendee:
 
 def people(request: HttpRequest, event: Event) -> HttpResponse:
     query, only = request.GET.get("q", ""), request.GET.get("only", "")
-    found = members(event).filter(people_matching(query))
+    listed = event.attendees.filter(removed_at__isnull=only != "removed")
+    found = listed.filter(people_matching(query))
     if only in ("present", "away"):
         narrow = found.filter if only == "present" else found.exclude
         found = narrow(pk__in=checked_in(event).values("attendee"))
     paged = paginate(request, found.order_by("name", "pk").values_list("pk", flat=True), PAGE_SIZE)
-    rows = _with_whereabouts(event, members(event).filter(pk__in=list(paged.page)))
+    rows = _with_whereabouts(event, listed.filter(pk__in=list(paged.page)))
     return show(request, "people", paged=paged, rows=rows, query=query, only=only)
 
 
@@ -73,6 +74,8 @@ def add_person(request: HttpRequest, event: Event) -> HttpResponse:
 
 
 def person(request: HttpRequest, event: Event, attendee_id: int) -> HttpResponse:
+    if removed := event.attendees.exclude(removed_at=None).filter(pk=attendee_id).first():
+        return show(request, "person_removed", person=removed)
     form = PersonForm(posted(request), instance=access_person(event, attendee_id))
     if form.is_valid():
         with refusals_shown(request, form):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from django.db.models import Q
 
@@ -14,7 +14,7 @@ _LONGEST_QUERY = 100
 def people_matching(query: str, prefix: str = "") -> Q:
     """Every word is in the name or the organisation. `prefix` leads to the attendee."""
     found = Q()
-    for word in _unaccented(query[:_LONGEST_QUERY]).split()[:_MOST_WORDS]:
+    for word in unaccented(query[:_LONGEST_QUERY]).split()[:_MOST_WORDS]:
         # A regular expression, because SQLite's LIKE ignores case only in ASCII.
         pattern = "".join(_spellings().get(letter) or re.escape(letter) for letter in word)
         found &= Q((f"{prefix}name__iregex", pattern)) | Q(
@@ -23,10 +23,11 @@ def people_matching(query: str, prefix: str = "") -> Q:
     return found
 
 
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
     return "".join(map(_bare, unicodedata.normalize("NFC", text.replace("\0", "").lower())))
 
 
+@lru_cache(maxsize=8192)
 def _bare(letter: str) -> str:
     named = re.match(r"LATIN \w+ LETTER (\w) WITH ", unicodedata.name(letter, ""))
     return named[1].lower() if named else letter

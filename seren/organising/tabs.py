@@ -2,16 +2,30 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from seren.organising import people, sliders, team, topics
+from seren.insights import views as insights
+from seren.organising import (
+    keep_apart,
+    people,
+    person_actions,
+    rooms,
+    sliders,
+    team,
+    timetable,
+    topics,
+)
 from seren.organising.console import views as console
+from seren.organising.display import views as display
 from seren.organising.pages import Tab
 from seren.roster import views as roster
 
 TABS = [
-    Tab(_("Console"), console.ROUTES),
-    Tab(_("People"), people.ROUTES),
+    Tab(_("Console"), [*console.ROUTES, *display.ROUTES]),
+    Tab(_("People"), [*people.ROUTES, *person_actions.ROUTES, *keep_apart.ROUTES]),
     Tab(_("Roster"), roster.ROUTES),
+    Tab(_("Rooms"), rooms.ROUTES),
+    Tab(_("Timetable"), timetable.ROUTES),
     Tab(_("Topics"), topics.ROUTES),
     Tab(_("Private questions"), sliders.ROUTES),
+    Tab(_("Results"), insights.ROUTES),
     Tab(_("Organisers"), team.ROUTES),
 ]

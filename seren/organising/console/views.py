@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from seren.core.models import Event
-from seren.organising.console import actions, joining, moving
+from seren.organising.console import actions, announcing, complaints, joining, moving
 from seren.organising.console.panels import PANELS
 from seren.organising.pages import Route, show
 
@@ -43,4 +43,6 @@ ROUTES: list[Route] = [
     ("console/qr.svg", joining.qr_code, "qr_code"),
     *actions.ROUTES,
     *moving.ROUTES,
+    *announcing.ROUTES,
+    *complaints.ROUTES,
 ]

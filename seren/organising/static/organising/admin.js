@@ -1,4 +1,5 @@
 // The few things on the organiser's pages that HTML cannot do alone.
+import { tick } from "./countdown.js";
 
 function guessTimeZone(select) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -9,25 +10,8 @@ function putTickedFirst(list) {
   list.prepend(...list.querySelectorAll(":scope > :has(:checked)"));
 }
 
-// Counts from the server's time, since the laptop's clock may be wrong.
-function tick() {
-  for (const countdown of document.querySelectorAll("[data-ends]")) {
-    const data = countdown.dataset;
-    data.skew ??= data.now - Date.now() / 1000;
-    const now = Date.now() / 1000 + Number(data.skew);
-    const walking = now < data.starts;
-    const left = Math.max(0, Math.ceil((walking ? data.starts : data.ends) - now));
-    const seconds = String(left % 60).padStart(2, "0");
-    countdown.querySelector("strong").textContent = `${Math.floor(left / 60)}:${seconds}`;
-    const phase = walking ? data.walking : left ? data.talking : data.over;
-    countdown.querySelector("span").textContent = phase;
-  }
-}
-
 document.querySelectorAll("[data-guess-zone]").forEach(guessTimeZone);
 document.querySelectorAll("div.languages").forEach(putTickedFirst);
-tick();
-setInterval(tick, 250);
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;

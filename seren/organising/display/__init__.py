@@ -1,0 +1,1 @@
+"""What the whole hall sees: the projector, and paper."""
