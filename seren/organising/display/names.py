@@ -19,10 +19,9 @@ def public_seating(round_: Round) -> list[Entry]:
     seats = round_.seats.filter(attendee__on_projector=True, attendee__removed_at=None)
     rows = seats.values_list("attendee__name", "attendee__organisation", "table")
     # Sorted here, because SQLite would put "de Vries" and "Émile" after "Zoe".
-    keyed = sorted((unaccented(row[0]), *row) for row in rows)
+    keyed = sorted((unaccented(name), name, firm, table) for name, firm, table in rows if table)
     bearers = Counter(key for key, *_row in keyed)
     return [
         Entry(name, organisation if bearers[key] > 1 else "", table)
         for key, name, organisation, table in keyed
-        if table
     ]

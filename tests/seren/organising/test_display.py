@@ -77,3 +77,10 @@ def test_there_is_a_card_for_every_table(visit, event):
     assert visit("print/cards/").count("&lt;i&gt;Meetup</p>") == 10
     make_tables(event, 4, 4)
     assert re.findall(r"<h2>(\d+)</h2><p>Hall", visit("print/cards/")) == ["1", "2"]
+
+
+def test_someone_with_no_seat_is_not_listed_beside_their_namesake(event, key):
+    make_tables(event, 2)
+    make_attendees(event, 3, name="Ada")
+    run_round(event)
+    assert screen(event, key).text.count("<li><span>Ada") == 2
