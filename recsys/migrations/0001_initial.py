@@ -30,6 +30,8 @@ class Migration(migrations.Migration):
                 ('speakers', models.CharField(blank=True, max_length=500, verbose_name='speakers')),
                 ('room', models.CharField(blank=True, max_length=200, verbose_name='room')),
                 ('topics_confirmed', models.BooleanField(default=False)),
+                ('is_imported', models.BooleanField(default=False)),
+                ('source_id', models.CharField(blank=True, help_text='Its id in the programme.', max_length=200)),
                 ('sponsor', models.CharField(blank=True, max_length=120, verbose_name='sponsor')),
                 ('is_draft', models.BooleanField(default=False, verbose_name='draft, not shown to attendees')),
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='core.event')),
