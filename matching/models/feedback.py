@@ -49,6 +49,7 @@ class PairPreference(models.Model):
     owner = models.ForeignKey(Attendee, models.CASCADE, related_name="+", db_index=False)
     other = models.ForeignKey(Attendee, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=12, choices=Kind)
+    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [

@@ -118,6 +118,7 @@ class Seat(models.Model):
         NO_STEP_FREE_SEAT = "no_step_free_seat", _("No step-free seat was free")
         OTHER_RULES = "other_rules", _("No table fitted the seating rules")
         MOVING = "moving", _("Finding another table")
+        TOO_LATE = "too_late", _("The round ended before a table was found")
         LEFT = "left", _("Left the round")
         SKIPPED = "skipped", _("Chose to skip this round")
 
@@ -128,6 +129,7 @@ class Seat(models.Model):
     table = models.PositiveIntegerField(null=True)
     reason = models.CharField(max_length=20, choices=Reason, blank=True)
     moved_at = models.DateTimeField(null=True, help_text="Set if this came after publishing.")
+    left_table = models.PositiveIntegerField(null=True, help_text="The last one they got up from.")
     absent = models.BooleanField(default=False)
     found_nobody = models.BooleanField(default=False)
     at_random = models.BooleanField(default=False)

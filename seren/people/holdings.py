@@ -61,7 +61,7 @@ RULES: dict[str, Personal | NotPersonal] = {
     "matching.Seat": Personal(
         "attendee",
         "seats",
-        ("round__number", "table", "reason", "moved_at", "at_random", "found_nobody"),
+        ("round__number", "table", "reason", "moved_at", "left_table", "at_random", "found_nobody"),
         only={"round__published_at__isnull": False},
     ),
     "matching.Rating": Personal(
@@ -72,7 +72,10 @@ RULES: dict[str, Personal | NotPersonal] = {
     ),
     # The organiser's keep-apart pairs often stem from someone else's complaint.
     "matching.PairPreference": Personal(
-        "owner", "blocks_and_wishes", ("other__name", "kind"), only={"kind__in": ["block", "wish"]}
+        "owner",
+        "blocks_and_wishes",
+        ("other__name", "kind", "created_at"),
+        only={"kind__in": ["block", "wish"]},
     ),
     "chat.Message": Personal("author", "messages", ("round__number", "table", "text", "sent_at")),
     "chat.Complaint": Personal("author", "complaints", ("about__name", "text", "sent_at")),
