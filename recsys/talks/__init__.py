@@ -1,0 +1,1 @@
+"""An event's talks: importing and editing them, and proposing their topics."""
