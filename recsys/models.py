@@ -32,6 +32,8 @@ class Item(models.Model):
     speakers = models.CharField(_("speakers"), max_length=500, blank=True)
     room = models.CharField(_("room"), max_length=200, blank=True)
     topics_confirmed = models.BooleanField(default=False)
+    is_imported = models.BooleanField(default=False)
+    source_id = models.CharField(max_length=200, blank=True, help_text="Its id in the programme.")
 
     # Campaigns
     sponsor = models.CharField(_("sponsor"), max_length=120, blank=True)

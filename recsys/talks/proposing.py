@@ -10,7 +10,7 @@ from seren.core.formats.programme_entries import TRACK_SEPARATOR
 
 MOST_TOPICS = 3
 
-_IN_TRACK, _IN_TITLE, _IN_TEXT = 2.0, 3.0, 1.0
+_IN_TRACK, _IN_TITLE, _IN_TEXT = 3.0, 3.0, 1.0
 _MOST_MENTIONS = 3
 _RELATED_WORD, _PART_OF_NAME, _AREA = 0.7, 0.2, 0.1
 _IS_THE_TRACK = 100.0
@@ -45,7 +45,7 @@ class Proposer:
             ).items():
                 topics = self.weights[phrase]
                 for topic, weight in topics.items():
-                    shared = 1 if weight == 1 else len(topics) ** 0.5
+                    shared = len(topics) ** 0.5 if weight < _RELATED_WORD else 1
                     scores[topic] += worth * weight * min(count, _MOST_MENTIONS) ** 0.75 / shared
         enough = max(_ENOUGH, _SHARE_OF_BEST * max(scores.values(), default=0))
         for name in track.casefold().split(TRACK_SEPARATOR):

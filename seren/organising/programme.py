@@ -107,7 +107,8 @@ def edit(request: HttpRequest, event: Event, talk_id: int | None = None) -> Http
             saved = editing.save_talk(event, talk_id, form.cleaned_data)
             messages.success(request, _("“%s” is saved.") % saved.title)
             return _back_to_list(request, event)
-    return show(request, "talk", form=form, talk=talk)
+    [(_talk, chosen)] = _rows(event, [talk])
+    return show(request, "talk", form=form, talk=talk, chosen=chosen)
 
 
 @require_POST

@@ -48,8 +48,8 @@ class Command(BaseCommand):
                 data = file.read(MAX_BYTES + 1)
             programme = read_programme(data, zone or (event.zone if event else None))
             for title, line, reason in programme.remarks:
-                where = ", ".join(filter(None, [line and f"Line {line}", title and f"“{title}”"]))
-                self.stderr.write(f"{where or 'An entry'}: {reason}", str)
+                name = f"“{title}”" if title else "An entry"
+                self.stderr.write(f"{name}{f' on line {line}' if line else ''}: {reason}", str)
             if event and not options["preview"]:
                 self._import(event, programme, options["delete_gone"])
             else:

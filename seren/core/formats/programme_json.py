@@ -76,7 +76,10 @@ def _records(talk: Object, names: Names, categories: dict[str, tuple[str, str]])
     slot = talk.get("slot") or talk.get("slots")
     records = []
     for timing in _objects(slot if isinstance(slot, list) else [slot]) or [{}]:
-        whole = {**talk, **{key: timing[key] for key in ("start", "end", "room") if key in timing}}
+        whole: Object = {
+            **talk,
+            **{key: timing[key] for key in ("start", "end", "room") if key in timing},
+        }
         pairs = {heading_key(key): value for key, value in _texts(whole).items()}
         whole["room"] = whole.get("room") or whole.get("roomId")
         for key, kind in _REFERRING.items():
