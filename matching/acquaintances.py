@@ -1,6 +1,6 @@
 """Whose cards an attendee is shown, and so whom they can block or complain about."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from matching.meetings import meetings_of
@@ -25,10 +25,19 @@ def table_mates_ever(attendee: Attendee) -> QuerySet[Seat]:
 
 def access_acquaintance(attendee: Attendee, person_id: int) -> Attendee:
     """Anyone else is not found, so that trying ids does not list the roster."""
-    met = table_mates_ever(attendee).values("attendee")
-    known = Q(discoverable=True) | Q(pk__in=met) | Q(pk__in=blocked_by(attendee))
-    others = Attendee.objects.filter(known, event=attendee.event_id).exclude(pk=attendee.pk)
+    others = Attendee.objects.filter(event=attendee.event_id).exclude(pk=attendee.pk)
     person = others.filter(pk=person_id).first()
-    if person is None:
+    if person is None or not (
+        person.discoverable
+        or _tables_of(person) & _tables_of(attendee)
+        or person.pk in blocked_by(attendee)
+    ):
         raise NotFound("unknown_person", _("You have not seen this person's card."))
     return person
+
+
+def _tables_of(attendee: Attendee) -> set[tuple[int, int]]:
+    """Those that they got up from too, or walking out would be a way to escape a block."""
+    seats = attendee.seats.filter(round__published_at__isnull=False)
+    rows = seats.values_list("round", "table", "left_table")
+    return {(round_, table) for round_, *tables in rows for table in tables if table}

@@ -126,7 +126,7 @@ class MeetingRating(AttendeeEndpoint):
 class NobodyCame(AttendeeEndpoint):
     @extend_schema(operation_id="nobody_came", request=None, responses={204: None})
     def post(self, request: Request, slug: str, meeting: str) -> Response:
-        """Ask for another table, once a round. It arrives on the stream, and in the state."""
+        """Ask for another table, once, after the round starts. It arrives on the stream."""
         report_empty_table(self.attendee, access_meeting(self.attendee, meeting))
         return Response(status=204)
 

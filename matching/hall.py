@@ -1,7 +1,7 @@
 """One round's people, tables and rules, read from the database into the solver's terms."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.db.models import Count
@@ -52,7 +52,7 @@ class Hall:
 
 
 def current_seats(round_: Round) -> dict[int, int]:
-    return dict(round_.seats.filter(table__isnull=False).values_list("attendee", "table"))  # type: ignore[arg-type]
+    return {pk: table for pk, table in round_.seats.values_list("attendee", "table") if table}
 
 
 def load_hall(
@@ -92,8 +92,9 @@ def load_hall(
         newcomers=np.array([person.newcomer for person in people]),
         start=start,
         seed=round_.seed,
-        **({"met": _met(round_, ids), "priority": _sat_out(round_, ids)} if past else {}),  # type: ignore[arg-type]
     )
+    if past:
+        problem = replace(problem, met=_met(round_, ids), priority=_sat_out(round_, ids))
     return Hall(ids, numbers, problem)
 
 

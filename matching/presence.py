@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching.models import Presence, Round, Sitting
-from matching.reseating import give_up_seat, offer_seat
+from matching.reseating import give_up_seat, live_round, offer_seat
 from seren.core.errors import Conflict
 from seren.core.events.access import lock_event, require_open
 from seren.core.live.feed import News, broadcast
@@ -46,7 +46,7 @@ def check_in_opens(event: Event, sitting: Sitting | None) -> datetime | None:
     if sitting is None or sitting.starts_at - CHECK_IN_LEAD <= timezone.now():
         return None
     # The organiser may be running a round outside the timetable.
-    if any(live.is_running for live in event.rounds.filter(state=Round.State.PUBLISHED)):
+    if (live := live_round(event.pk)) and live.is_running:
         return None
     return sitting.starts_at - CHECK_IN_LEAD
 
@@ -64,7 +64,7 @@ def set_presence(attendee: Attendee, state: str, *, by_staff: bool = False) -> N
     presence = checked_in(event).filter(attendee=attendee).first()
     if state == State.HERE:
         require_open(event)
-        until = presence.until if presence else _end_of_sitting(event, by_staff)
+        until = _end_of_sitting(event, presence, by_staff)
     elif presence:
         until = presence.until
     elif state == State.AWAY:
@@ -89,14 +89,25 @@ def change_states(event: Event, presences: QuerySet[Presence], state: State) -> 
 
 def carry_over(round_: Round) -> None:
     """Make every check-in last until the break after this round, or after its sitting."""
-    ends = [round_.ends_at, round_.sitting.ends_at if round_.sitting else None]
-    checked_in(round_.event).update(until=max(filter(None, ends)) + LONGEST_BREAK)
+    until, presences = _end_of_break(round_), checked_in(round_.event)
+    if round_.published_at is None:
+        presences = presences.filter(until__lt=until)  # A draft may yet be discarded.
+    presences.update(until=until)
 
 
-def _end_of_sitting(event: Event, by_staff: bool) -> datetime:
+def _end_of_break(round_: Round) -> datetime:
+    ends = [round_.ends_at or timezone.now(), round_.sitting.ends_at if round_.sitting else None]
+    return max(filter(None, ends)) + LONGEST_BREAK
+
+
+def _end_of_sitting(event: Event, presence: Presence | None, by_staff: bool) -> datetime:
     sitting, now = next_sitting(event), timezone.now()
     if sitting and sitting.starts_at - CHECK_IN_LEAD <= now:
         return sitting.ends_at + LONGEST_BREAK
+    if (live := live_round(event.pk)) and live.is_running:
+        return _end_of_break(live)
+    if presence:
+        return max(presence.until, now + LONGEST_BREAK)
     if not by_staff and (opens := check_in_opens(event, sitting)):
         when = f"{opens.astimezone(event.zone):%a %d %b, %H:%M}"
         raise Conflict("check_in_closed", _("Check-in opens on %s.") % when)

@@ -36,18 +36,19 @@ def rate(
     if attendee.pk not in seats:
         raise NotFound("not_your_meeting", _("You did not sit at this meeting."))
     ticked, missed = set(keep_in_touch), set(absent)
-    _check(attendee, seats.keys() - {attendee.pk}, value, ticked, missed)
+    _check(seat, seats.keys() - {attendee.pk}, value, ticked, missed)
 
+    marks = dict.fromkeys(sorted(ticked), Mark.Kind.KEEP_IN_TOUCH)
+    marks |= dict.fromkeys(sorted(missed), Mark.Kind.ABSENT)
     rating = Rating(seat=seat, value=value)
-    rating.save()
     marks_before = dict(rating.marks.values_list("person", "kind"))
+    if marks == marks_before and Rating.objects.filter(seat=seat, value=value).exists():
+        return  # Or it would count among the changes behind which a release hides one person's.
+    rating.save()
     ticked_before = {pk for pk, kind in marks_before.items() if kind == Mark.Kind.KEEP_IN_TOUCH}
     if marks_before:
         rating.marks.all().delete()
-    Mark.objects.bulk_create(
-        [Mark(rating=rating, person_id=pk, kind=Mark.Kind.KEEP_IN_TOUCH) for pk in sorted(ticked)]
-        + [Mark(rating=rating, person_id=pk, kind=Mark.Kind.ABSENT) for pk in sorted(missed)]
-    )
+    Mark.objects.bulk_create(Mark(rating=rating, person_id=pk, kind=k) for pk, k in marks.items())
     if (
         missed
         or Mark.Kind.ABSENT in marks_before.values()
@@ -59,13 +60,16 @@ def rate(
 
 
 def _check(
-    attendee: Attendee, mates: set[int], value: int | None, ticked: set[int], missed: set[int]
+    seat: Seat, mates: set[int], value: int | None, ticked: set[int], missed: set[int]
 ) -> None:
-    if not ticked | missed <= mates:
+    # A phone that was offline may still show someone who has since got up.
+    strangers = (ticked | missed) - mates
+    gone = Seat.objects.filter(round=seat.round_id, left_table=seat.table).exclude(pk=seat.pk)
+    if strangers and gone.filter(attendee__in=strangers).count() < len(strangers):
         raise Refusal("not_a_table_mate", _("You can mark only the people at your table."))
     if ticked & missed:
         raise Refusal("ticked_and_absent", _("You cannot tick someone who did not come."))
-    if value is None and mates - missed - blocked_by(attendee):
+    if value is None and mates - missed - blocked_by(seat.attendee):
         raise Refusal("no_rating", _("Rate the meeting from 1 to 5."))
     if value is not None and not 1 <= value <= 5:
         raise Refusal("rating_out_of_range", _("Rate the meeting from 1 to 5."))

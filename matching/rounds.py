@@ -12,7 +12,7 @@ from matching.hall import current_seats, load_hall
 from matching.jobs import request_push, request_repair, request_retraining, request_seating
 from matching.models import Format, Presence, Round, Seat
 from matching.presence import carry_over, change_states, checked_in, ready_ids
-from matching.reseating import live_round
+from matching.reseating import live_round, turn_away_the_waiting
 from matching.seat_views import describe_round, seat_news
 from seren.core.errors import Conflict
 from seren.core.events.access import lock_event, require_open
@@ -43,6 +43,7 @@ def start_round(event: Event, **settings: Any) -> Round:
     round_.clean_fields()
     _require_people(round_)
     round_.save()
+    carry_over(round_)
     request_seating(round_)
     return round_
 
@@ -61,7 +62,10 @@ def publish(round_: Round) -> None:
         raise Conflict("no_draft", _("The tables are not ready yet."))
     if round_.state != State.DRAFT:
         return
+    had_people = round_.seats.exists()
     ready = drop_those_who_left(round_)
+    if had_people and not ready:
+        raise Conflict("nobody_here", _("Nobody is checked in any more, so nothing was published."))
     seated = current_seats(round_)
     if load_hall(round_, seated, past=False).allows(seated):
         go_live(round_)
@@ -91,6 +95,7 @@ def close(round_: Round) -> None:
     round_.state = State.CLOSED
     round_.ends_at = min(filter(None, [round_.ends_at, timezone.now()]))
     round_.save(update_fields=["state", "ends_at"])
+    turn_away_the_waiting(round_)
     _announce(round_)
     request_retraining(round_.event_id)
 

@@ -16,16 +16,18 @@ from matching.hall import Hall, current_seats, load_hall
 from matching.history import positions
 from matching.models import Round, Seat
 from matching.presence import ready_ids
-from matching.reseating import reseat
-from matching.rounds import drop_those_who_left, go_live
+from matching.reseating import reseat, settled, turn_away_the_waiting
+from matching.rounds import drop_those_who_left, go_live, lock_round
 from matching.training import score_pairs
 from matching.wishes import wish_bonuses
 from seren.core.bulk import insert_columns
+from seren.core.errors import Conflict
 from seren.core.events.access import lock_event, members
 from seren.core.jobs.running import Claim
 
 State = Round.State
 _DRAFTED = (State.DRAFT, State.PUBLISHING)
+_MOST_TRIES = 10
 
 
 def seat_round(round_id: int, claim: Claim) -> None:
@@ -62,16 +64,20 @@ def seat_round(round_id: int, claim: Claim) -> None:
 
 def repair_round(round_id: int, claim: Claim) -> None:
     # Scores take longest to load, so they are left out once the hall has changed under us.
-    scored = True
-    while not _try_repair(round_id, claim, scored):
-        scored = False
+    if not any(_try_repair(round_id, claim, scored=not tried) for tried in range(_MOST_TRIES)):
+        raise Conflict("unsettled", _("The hall kept changing during the repair. Try again."))
 
 
 def _try_repair(round_id: int, claim: Claim, scored: bool) -> bool:
     rounds = Round.objects.select_related("event").filter(pk=round_id)
     round_ = rounds.first()
-    if round_ is None or not (round_.state in _DRAFTED or round_.is_running):
+    if round_ is None or round_.state == State.SEATING:
         return True
+    if round_.published_at and not round_.is_running:
+        with claim.commit():
+            if not lock_round(round_).is_running:
+                turn_away_the_waiting(round_)
+        return not round_.is_running
     claim.progress(0.2, _("Repairing the tables"))
     hall = _hall_to_repair(round_)
     places = hall.places(solver.repair(_scored(round_, hall) if scored else hall.problem))
@@ -81,13 +87,13 @@ def _try_repair(round_id: int, claim: Claim, scored: bool) -> bool:
         lock_event(round_.event_id)
         if not rounds.filter(state=round_.state, revision=round_.revision).exists():
             return False
+        if round_.state in _DRAFTED and not places.keys() <= drop_those_who_left(round_):
+            return False
         # The rules are read afresh against the stored seats, which they may excuse.
         fresh = load_hall(round_, current_seats(round_), places, past=False)
-        if not (fresh.allows(seated) and len(fresh.ids) >= len(places)):
+        if not (fresh.allows(seated) and np.isin(hall.ids, fresh.ids).all()):
             return False
         reseat(round_, places)
-        if round_.state in _DRAFTED and not seated.keys() <= drop_those_who_left(round_):
-            return False
         if round_.state == State.PUBLISHING:
             go_live(round_)
     return True
@@ -101,7 +107,15 @@ def _hall_to_repair(round_: Round) -> Hall:
     moving = {pk for pk, reason in unseated.items() if reason == Seat.Reason.MOVING}
     declined = {pk for pk, reason in unseated.items() if reason in Seat.BY_CHOICE}
     latecomers = ready - declined if round_.takes_latecomers else set()
-    return load_hall(round_, seated, moving | latecomers)
+    return _holding_still(load_hall(round_, seated, moving | latecomers), settled(round_))
+
+
+def _holding_still(hall: Hall, people: set[int]) -> Hall:
+    """Fix these people where they sit, unless that is alone."""
+    start = hall.problem.start
+    in_company = np.isin(start, np.flatnonzero(head_counts(start, len(hall.numbers)) > 1))
+    fixed = np.where(in_company & np.isin(hall.ids, list(people)), start, hall.problem.fixed)
+    return replace(hall, problem=replace(hall.problem, fixed=fixed))
 
 
 def _scored(round_: Round, hall: Hall) -> Problem:
@@ -127,7 +141,7 @@ def _planned_future(round_: Round, hall: Hall) -> np.ndarray:
     previous = Seat.objects.filter(
         round__event=round_.event, round__number=round_.number - 1, later_tables__isnull=False
     )
-    planned = dict(previous.values_list("attendee", "later_tables"))
+    planned = {pk: later for pk, later in previous.values_list("attendee", "later_tables") if later}
     unplanned = [NO_SEAT] * max(map(len, planned.values()), default=0)
     rows = [planned.get(attendee, unplanned) for attendee in hall.ids.tolist()]
     return np.array(rows, np.int64).reshape(len(rows), len(unplanned)).T

@@ -95,26 +95,30 @@ def _advance(sitting: Sitting) -> None:
     sitting.refresh_from_db()
     now, (due, left) = timezone.now(), _progress(sitting)
     ends_at, obstacle = _projected_end(sitting), ""
-    live, draft = live_round(sitting.event_id), rounds.unpublished_round(sitting.event)
+    live = live_round(sitting.event_id)
     is_due = left and not sitting.cancelled and due - DRAFT_LEAD <= now < ends_at
     if is_due and not (live and live.is_running):
-        if draft is None:
-            obstacle = _start(sitting)
-        elif draft.sitting_id != sitting.pk:
-            obstacle = _("Waiting for you to publish or discard the draft.")
-        elif draft.state == Round.State.DRAFT and now >= due and not sitting.held:
-            rounds.publish(draft)
+        obstacle = _take_next_step(sitting, may_publish=now >= due and not sitting.held)
     if (ends_at, obstacle) != (sitting.ends_at, sitting.obstacle):
         Sitting.objects.filter(pk=sitting.pk).update(ends_at=ends_at, obstacle=obstacle)
 
 
-def _start(sitting: Sitting) -> str:
-    """Start the next round, or say what is in the way."""
-    if len(ready_ids(sitting.event)) < 2:
+def _take_next_step(sitting: Sitting, may_publish: bool) -> str:
+    """Start or publish the next round, or say what is in the way."""
+    event = sitting.event
+    left_over = event.rounds.filter(published_at=None, sitting__ends_at__lte=timezone.now())
+    left_over.exclude(sitting=sitting).delete()
+    draft = rounds.unpublished_round(event)
+    if draft and draft.sitting_id != sitting.pk:
+        return _("Waiting for you to publish or discard the draft.")
+    if len(ready_ids(event)) < 2:
         return _("Waiting for at least two people to check in.")
     try:
-        settings = {name: getattr(sitting, name) for name in _SETTINGS}
-        rounds.start_round(sitting.event, sitting=sitting, **settings)
+        if draft is None:
+            settings = {name: getattr(sitting, name) for name in _SETTINGS}
+            rounds.start_round(event, sitting=sitting, **settings)
+        elif draft.state == Round.State.DRAFT and may_publish:
+            rounds.publish(draft)
     except Refusal as refusal:
         return refusal.message
     return ""

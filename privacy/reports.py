@@ -72,10 +72,11 @@ def _checked(event: Event, data: object) -> Report:
 
 def _size(event: Event, report: Report) -> int:
     if report.kind == SLIDERS:
-        lines = event.slider_lists.values_list("questions", flat=True)
+        lists = event.slider_lists.filter(version=report.line)
+        line = lists.values_list("questions", flat=True).first()
     else:
-        lines = event.topic_lines.values_list("topics", flat=True)
-    line = lines.filter(version=report.line).first()
+        lines = event.topic_lines.filter(version=report.line)
+        line = lines.values_list("topics", flat=True).first()
     if not line:
         raise ReportError(_("This event has no version %d of that line.") % report.line)
     return len(line)

@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from matching.meetings import meetings_of
 from matching.models import Seat
-from matching.preferences import cut_off_from
+from matching.preferences import blocked_by, blocks, cut_off_from
 from matching.seat_views import meeting_id
 from seren.chat.models import Message
 from seren.chat.texts import checked_text
@@ -35,10 +35,14 @@ def send_message(author: Attendee, seat: Seat, text: str) -> Message:
 
 def messages_at(seat: Seat, reader: Attendee) -> QuerySet[Message]:
     """Newest first. Someone who was moved to a table does not see what was said before."""
-    messages = Message.objects.filter(round=seat.round_id, table=seat.table)
+    messages = Message.objects.filter(round=seat.round_id, table=seat.table or 0)
     if seat.moved_at:
         messages = messages.filter(sent_at__gte=seat.moved_at)
-    visible = messages.exclude(author__in=cut_off_from(reader)).filter(author__removed_at=None)
+    # The blocked keep what they had already read, since its vanishing would tell them.
+    against_reader = blocks(reader.event_id).filter(owner=OuterRef("author"), other=reader)
+    since_block = Exists(against_reader.filter(created_at__lte=OuterRef("sent_at")))
+    visible = messages.filter(~since_block, author__removed_at=None)
+    visible = visible.exclude(author__in=blocked_by(reader))
     return visible.select_related("author", "round").order_by("-pk")
 
 

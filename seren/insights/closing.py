@@ -15,7 +15,9 @@ QUESTION = _("Did you make more meaningful connections than you would have other
 def answer_closing_question(attendee: Attendee, answer: ClosingAnswer.Answer) -> None:
     if not meetings_of(attendee).exists():
         raise Conflict("no_meetings", str(_("This question opens after your first meeting.")))
-    ClosingAnswer.objects.update_or_create(attendee=attendee, defaults={"answer": answer})
+    # The same answer again must not count as a change towards the next release.
+    if not ClosingAnswer.objects.filter(attendee=attendee, answer=answer).exists():
+        ClosingAnswer.objects.update_or_create(attendee=attendee, defaults={"answer": answer})
 
 
 def describe_closing_question(attendee: Attendee) -> dict[str, Any]:

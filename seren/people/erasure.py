@@ -26,7 +26,7 @@ def erase(attendee: Attendee) -> None:
     lock_event(event_id)
     live = live_round(event_id)
     seat = live.seats.filter(attendee=attendee).first() if live else None
-    give_up_seat(attendee)
+    give_up_seat(attendee, for_good=True)
     Attendee.objects.filter(pk=attendee_id).delete()
     if account:
         drop_account_if_unused(account)

@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, Sum
+from django.db.models import F, ForeignObjectRel, Sum
 from django.utils.translation import gettext as _
 
-from matching.models import Mark
+from matching.models import Mark, Round
 from matching.reseating import give_up_seat, live_round
 from matching.seat_views import seat_news
 from privacy.models import Budget
@@ -19,11 +19,11 @@ from seren.core.events.joining import drop_account_if_unused
 from seren.core.live.feed import SIGNED_OUT, News, broadcast
 from seren.core.models import Attendee, Code, User
 from seren.people.models import StaffAction
+from seren.people.removal import remove
 from seren.roster.models import Listing
 
 _KEPT_IF_SET = (
     *CARD_FIELDS, *CONTACT_FIELDS, "pins", "email", "user_id", "needs_step_free", "mentor_capacity",
-    "removed_at",
 )  # fmt: skip
 
 
@@ -37,14 +37,19 @@ def issue_recovery_code(attendee: Attendee, organiser: User) -> str:
 
 @transaction.atomic
 def merge(keep: Attendee, duplicate: Attendee, organiser: User) -> None:
-    """Give `keep`, the entry whose phone is in use, the duplicate's history. In a clash it wins."""
+    """Give `keep`, the entry whose phone is in use, the duplicate's history.
+
+    In a clash `keep` wins, except that of two seats in a past round the rated one stays.
+    """
     if keep == duplicate or keep.event_id != duplicate.event_id:
         raise Refusal("not_a_pair", _("Choose two different people at this event."))
     lock_event(keep.event_id)
     live = live_round(keep.event_id)
     if live and live.seats.filter(attendee=keep, table__isnull=False).exists():
-        give_up_seat(duplicate)
+        give_up_seat(duplicate, for_good=True)
     sat = duplicate.seats.exclude(table=None)
+    rated = sat.filter(round__state=Round.State.CLOSED, rating__isnull=False)
+    keep.seats.filter(rating=None, round__in=rated.values("round")).delete()
     keep.seats.filter(table=None, round__in=sat.values("round")).delete()
     touched = set(sat.filter(round=live).values_list("table", flat=True)) if live else set()
     spent = Budget.objects.filter(attendee__in=[keep, duplicate]).aggregate(all=Sum("hundredths"))
@@ -67,6 +72,8 @@ def merge(keep: Attendee, duplicate: Attendee, organiser: User) -> None:
     if live:
         broadcast(keep.event_id, seat_news(live, set(filter(None, touched))))
     _log(keep, StaffAction.Kind.MERGE, organiser)
+    if duplicate.removed_at:
+        remove(keep)
 
 
 def describe_staff_actions(attendee: Attendee) -> list[dict[str, Any]]:
@@ -76,9 +83,9 @@ def describe_staff_actions(attendee: Attendee) -> list[dict[str, Any]]:
 def _hand_over_rows(duplicate: Attendee, keep: Attendee) -> None:
     """Repoint every row that names the duplicate, bar those that the constraints refuse."""
     for relation in Attendee._meta.get_fields(include_hidden=True):
-        if relation.concrete or relation.related_model is None:
+        if not isinstance(relation, ForeignObjectRel):
             continue
-        rows, column = relation.related_model._default_manager, relation.remote_field.name  # type: ignore[union-attr]
+        rows, column = relation.field.model._default_manager, relation.field.name
         for pk in list(rows.filter(**{column: duplicate}).values_list("pk", flat=True)):
             with suppress(IntegrityError), transaction.atomic():
                 rows.filter(pk=pk).update(**{column: keep})

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from matching.models import Presence
 from matching.presence import set_presence
+from matching.reseating import give_up_seat
 from seren.core.live.feed import SIGNED_OUT, News, broadcast
 from seren.core.models import Attendee
 
@@ -12,6 +13,7 @@ from seren.core.models import Attendee
 @transaction.atomic
 def remove(attendee: Attendee) -> None:
     set_presence(attendee, Presence.State.AWAY)
+    give_up_seat(attendee, for_good=True)
     Attendee.objects.filter(pk=attendee.pk, removed_at=None).update(removed_at=timezone.now())
     broadcast(attendee.event_id, [News(SIGNED_OUT, {}, [attendee.pk])])
 

@@ -30,5 +30,7 @@ def current_state(attendee: Attendee) -> dict[str, Any]:
         "seat": describe_seat(seat, attendee) if seat else None,
         **describe_timetable(event),
         "announcement": describe_announcement(announcement) if announcement else None,
-        "unrated": [meeting_id(*key) for key in unrated.values_list("round__number", "table")],
+        "unrated": [
+            meeting_id(n, t) for n, t in unrated.values_list("round__number", "table") if t
+        ],
     }

@@ -66,3 +66,11 @@ def test_a_new_pin_makes_only_that_persons_belief_stale(table):
     update_profile(people[1], {"pins": [round_.event.topics.first().pk]})
     after = load_crowd(round_.event).bases
     assert [a == b for a, b in zip(before, after, strict=True)] == [True, False, True, True]
+
+
+def test_a_queued_rating_is_kept_though_it_marks_someone_who_has_since_left(table):
+    round_, (rater, ticked, missing, _stayer) = table
+    for person in (ticked, missing):
+        set_presence(person, Presence.State.AWAY)
+    rate(rater, seat_of(rater, round_), 5, keep_in_touch=[ticked.pk], absent=[missing.pk])
+    assert seat_of(rater, round_).rating.value == 5

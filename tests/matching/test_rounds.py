@@ -161,7 +161,7 @@ def test_ending_the_sitting_checks_everyone_out(event):
 
 def test_nobody_came_moves_one_person_and_asks_the_others(event):
     waiting, *_ = make_attendees(event, 6)
-    round_ = run_round(event, table_size=2)
+    round_ = run_round(event, table_size=2, walking_minutes=0)
     [missing], before = table_mates(waiting, round_), current_seats(round_)
     report_empty_table(waiting, seat_of(waiting, round_))
     run_pending()
@@ -206,3 +206,28 @@ def test_a_move_that_breaks_a_hard_rule_changes_nothing(event):
     with pytest.raises(Conflict, match="alone"):
         drafts.move(round_, mover, other_table)
     assert current_seats(round_) == before
+
+
+def test_check_ins_do_not_lapse_while_the_organiser_reads_the_draft(event):
+    make_attendees(event, 4)
+    first = run_round(event)
+    with time_machine.travel(first.ends_at + timedelta(minutes=44)) as clock:
+        second = draft_round(event)
+        clock.shift(timedelta(minutes=2))
+        assert len(current_seats(publish_round(second))) == 4
+
+
+def test_a_draft_whose_people_have_all_gone_is_not_published(event):
+    make_attendees(event, 4)
+    round_ = draft_round(event)
+    tomorrow = timezone.now() + timedelta(days=1)
+    with time_machine.travel(tomorrow), pytest.raises(Conflict, match="checked in"):
+        rounds.publish(round_)
+
+
+def test_a_latecomers_check_in_ends_with_everyone_elses(event):
+    make_attendees(event, 4)
+    round_ = run_round(event)
+    make_attendee(event)
+    with time_machine.travel(round_.ends_at + timedelta(hours=1)):
+        assert ready_ids(event) == set()

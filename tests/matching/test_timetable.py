@@ -121,3 +121,32 @@ def test_the_organiser_is_told_what_holds_a_sitting_up(clock):
 def test_sittings_cannot_overlap(sitting):
     with pytest.raises(Conflict, match="overlap"):
         save_sitting(Sitting(event=sitting.event, starts_at=at(20)))
+
+
+def test_checking_in_again_for_the_next_sitting_lasts_through_it(clock, sitting):
+    save_sitting(Sitting(event=sitting.event, starts_at=at(80), round_count=1))
+    for minute in (0, 13, 25, 65):
+        clock(minute)
+    person = sitting.event.attendees.first()
+    set_presence(person, Presence.State.HERE)
+    clock(80)
+    assert ready_ids(sitting.event) == {person.pk}
+
+
+def test_a_draft_left_over_from_one_sitting_does_not_hold_up_the_next(clock, sitting):
+    sitting.held = True
+    save_sitting(sitting)
+    tomorrow = Sitting(event=sitting.event, starts_at=at(24 * 60))
+    save_sitting(tomorrow)
+    clock(0)
+    clock(24 * 60 - 5)
+    make_attendees(sitting.event, 2)
+    clock(24 * 60)
+    assert (states(sitting), states(tomorrow)) == ([], ["published"])
+
+
+def test_no_round_is_spent_on_a_hall_that_emptied_after_the_draft(clock, sitting):
+    clock(-0.1)
+    rounds.end_sitting(sitting.event)
+    clock(0)
+    assert states(sitting) == ["draft"]

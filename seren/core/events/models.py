@@ -13,6 +13,7 @@ from seren.core.events.languages import default_languages, validate_languages
 TOPIC_EPSILON = 4.0
 SLIDER_EPSILON = 2.0
 MAX_PINS = 8
+MOST_MENTEES = 9
 
 
 def in_a_week() -> datetime:
@@ -126,7 +127,7 @@ class Attendee(models.Model):
     spot_me = models.CharField(_("how to spot me"), max_length=80, blank=True)
     pins = models.JSONField(default=list, blank=True)
     mentor_capacity = models.PositiveSmallIntegerField(
-        _("mentees at a time"), default=0, validators=[MaxValueValidator(9)]
+        _("mentees at a time"), default=0, validators=[MaxValueValidator(MOST_MENTEES)]
     )
     is_simulated = models.BooleanField(_("simulated"), default=False)
 

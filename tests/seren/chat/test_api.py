@@ -86,3 +86,18 @@ def test_announcements_are_listed_streamed_and_in_the_state(hall):
     assert [each["text"] for each in listed] == ["Lunch", "Welcome"]
     assert Api(person).get("state").json()["announcement"] == listed[0]
     assert Update.objects.filter(kind="announcement", recipients__isnull=True).count() == 2
+
+
+def test_a_block_takes_no_earlier_message_from_the_blocked(hall):
+    _round, (blocker, blocked, _third), _outsider = hall
+    Api(blocker).post(CHAT, {"text": "Hello"})
+    Api(blocker).put(f"blocks/{blocked.pk}")
+    Api(blocker).post(CHAT, {"text": "Later"})
+    assert texts(blocked) == ["Hello"]
+
+
+def test_walking_out_is_no_escape_from_a_block_or_a_complaint(hall):
+    _round, (victim, rude, _third), _outsider = hall
+    Api(rude).put("presence", {"state": "away"})
+    assert Api(victim).post("complaints", {"person": rude.pk}).status_code == 204
+    assert Api(victim).put(f"blocks/{rude.pk}").status_code == 200

@@ -71,3 +71,21 @@ def test_the_interval_covers_the_true_lift():
 
     found = [lift_between(arm(3.53, 40), arm(3, 6)) for _ in range(400)]
     assert 0.94 <= sum(f["low"] <= 0.53 <= f["high"] for f in found) / 400 <= 0.99
+
+
+@db
+def test_saving_the_same_answers_again_gives_no_cover_for_one_persons_edit():
+    event = make_event()
+    editor, *others = people = make_attendees(event, 10)
+    round_ = run_round(event)
+
+    def answer(people, value, closing):
+        rate_all(people, round_, value)
+        for person in people:
+            answer_closing_question(person, closing)
+
+    answer(people, 4, "yes")
+    results = event_results(event)
+    answer(others, 4, "yes")
+    answer([editor], 1, "no")
+    assert event_results(event) == results

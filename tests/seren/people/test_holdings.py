@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from unittest.mock import ANY
 
 import pytest
 import time_machine
@@ -93,7 +94,9 @@ def test_the_download_has_ones_own_answers_and_nobody_elses(people):
     data = json.loads(json.dumps(export(zelda), cls=DjangoJSONEncoder))
     assert data["profile"][0]["email"] == "zelda@example.org"
     assert data["marks"] == [{"round_number": 1, "person_name": "Yusuf", "kind": "keep_in_touch"}]
-    assert data["blocks_and_wishes"] == [{"other_name": xiomara.name, "kind": "block"}]
+    assert data["blocks_and_wishes"] == [
+        {"other_name": xiomara.name, "kind": "block", "created_at": ANY}
+    ]
     assert [row["text"] for row in data["complaints"]] == ["Zelda objects"]
     assert [row["text"] for row in data["messages"]] == ["Hello from Zelda"]
     assert (len(data["ratings"]), len(data["reports"])) == (1, 1)

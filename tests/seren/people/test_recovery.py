@@ -1,5 +1,6 @@
 import pytest
 
+from matching import rounds
 from matching.connections import connections_of
 from matching.meetings import meetings_of
 from matching.preferences import cut_off_from
@@ -9,8 +10,10 @@ from seren.core.accounts.tokens import authenticate
 from seren.core.errors import NotFound, Refusal
 from seren.core.events.access import access_attendee
 from seren.core.events.joining import join, sign_in
+from seren.core.jobs.running import run_pending
 from seren.people.blocking import block
 from seren.people.recovery import describe_staff_actions, issue_recovery_code, merge
+from seren.people.removal import remove
 from tests.support.factories import (
     make_attendee,
     make_attendees,
@@ -63,3 +66,25 @@ def test_merging_keeps_the_history_the_blocks_and_the_spent_budget():
     assert authenticate(new.token)
     assert not authenticate(old.token)
     assert [action["kind"] for action in describe_staff_actions(new)] == ["merge"]
+
+
+def test_merging_two_seats_of_a_past_round_keeps_the_one_that_was_rated():
+    event = make_event()
+    old, *_ = make_attendees(event, 4)
+    round_ = run_round(event)
+    rate(old, seat_of(old, round_), 5)
+    new = make_attendee(event)
+    run_pending()
+    rounds.close(round_)
+    merge(new, old, make_organiser())
+    assert [seat.rating.value for seat in meetings_of(new)] == [5]
+
+
+def test_merging_in_a_removed_entry_takes_the_other_from_its_table():
+    event = make_event()
+    old, new, *_ = make_attendees(event, 4)
+    remove(old)
+    round_ = run_round(event)
+    old.refresh_from_db()
+    merge(new, old, make_organiser())
+    assert seat_of(new, round_).table is None
