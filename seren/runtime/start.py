@@ -19,6 +19,7 @@ from seren.scratch import cut_off_real_services
 
 DEMO_MARK = "demo"
 OPEN_FILES = 65_536
+MOST_PROCESSES = 32
 
 
 def main(command: str, arguments: list[str]) -> int:
@@ -44,7 +45,7 @@ def main(command: str, arguments: list[str]) -> int:
         if not options.venue and not options.public_url:
             print("Only this machine can reach Seren. For phones, add --venue (make: VENUE=1).")
         print("Ctrl-C stops it.", flush=True)
-        supervise(listener, folder)
+        supervise(listener, folder, options.web, options.workers)
     return 0
 
 
@@ -59,7 +60,15 @@ def _parser(command: str) -> argparse.ArgumentParser:
         default=os.environ.get("SEREN_PUBLIC_URL") or None if command == "run" else None,
         help="the address in links and QR codes, such as that of a reverse proxy",
     )
+    parser.add_argument("--web", type=_count, default=1, metavar="N", help="web processes")
+    parser.add_argument("--workers", type=_count, default=1, metavar="N", help="workers a queue")
     return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_PROCESSES:
+        raise argparse.ArgumentTypeError(f"give a number from 1 to {MOST_PROCESSES}")
+    return int(text)
 
 
 def _listen(host: str, port: int) -> socket.socket:

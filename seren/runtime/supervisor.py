@@ -1,4 +1,4 @@
-"""Keep the web server, both workers and beat running, and stop them together."""
+"""Keep the web servers, the workers and beat running, and stop them together."""
 
 import json
 import signal
@@ -18,8 +18,9 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class Child:
-    def __init__(self, role: str, *descriptors: int) -> None:
+    def __init__(self, role: str, number: int, *descriptors: int) -> None:
         self.role = role
+        self.name = role if number == 1 else f"{role}-{number}"
         self._descriptors = descriptors
         self._pause = 0.0
         self._restart_at: float | None = None
@@ -45,7 +46,7 @@ class Child:
             self._pause = min(2 * self._pause + 0.5, LONGEST_PAUSE_SECONDS)
             status = self.process.returncode
             with suppress(OSError):  # The log may be on a full disk.
-                print(f"The {self.role} process ended ({status}). Restarting it.", file=sys.stderr)
+                print(f"The {self.name} process ended ({status}). Restarting it.", file=sys.stderr)
         if self._restart_at is None or now < self._restart_at:
             return False
         self._restart_at = None
@@ -60,13 +61,17 @@ class Child:
             self.process.wait()
 
 
-def supervise(listener: socket.socket, folder: Path) -> None:
+def supervise(listener: socket.socket, folder: Path, web: int, workers: int) -> None:
     """Run until told to stop. The port stays open here, so a restart refuses no phone."""
     received: list[int] = []
     for number in STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, lambda number, _: received.append(number))
-    children = [Child("web", listener.fileno()), Child("rounds"), Child("slow"), Child("beat")]
+    children = [
+        *(Child("web", number + 1, listener.fileno()) for number in range(web)),
+        *(Child(queue, number + 1) for queue in ("rounds", "slow") for number in range(workers)),
+        Child("beat", 1),
+    ]
     try:
         _record_pids(children, folder)
         while not received:
@@ -86,5 +91,5 @@ def supervise(listener: socket.socket, folder: Path) -> None:
 def _record_pids(children: list[Child], folder: Path) -> None:
     with suppress(OSError):  # A full disk is no reason to stop serving.
         draft = folder / f"{PIDS_FILE}.new"
-        draft.write_text(json.dumps({child.role: child.process.pid for child in children}))
+        draft.write_text(json.dumps({child.name: child.process.pid for child in children}))
         draft.replace(folder / PIDS_FILE)
