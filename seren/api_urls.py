@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from matching import api as matching
 from matching.meetings import MEETING_ID
 from privacy import api as privacy
+from recsys import api as recsys
 from seren.chat import api as chat
 from seren.core.api import accounts, events
 from seren.core.api.views import Nowhere
@@ -43,6 +44,15 @@ _event = [
     path("push", Push.as_view(), name="push"),
     path("my-data", own_data.MyData.as_view(), name="my-data"),
     path("staff-actions", own_data.StaffActions.as_view(), name="staff-actions"),
+    path("bundle", recsys.Bundle.as_view(), name="bundle"),
+    path("items/<int:item>/image", recsys.Image.as_view(), name="item-image"),
+    path("discoveries", recsys.Discoveries.as_view(), name="discoveries"),
+    path("suggestions", recsys.Suggestions.as_view(), name="suggestions"),
+    path("taps/<int:item>", recsys.Tap.as_view(), name="tap"),
+    path("taps/<int:item>/contact", recsys.Contact.as_view(), name="contact"),
+    path("wishes/<int:person>", recsys.Wish.as_view(), name="wish"),
+    path("slot", recsys.Slot.as_view(), name="slot"),
+    path("slot/<int:impression>/click", recsys.Click.as_view(), name="click"),
 ]
 _docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html")
 
