@@ -78,7 +78,7 @@ def test_nobody_came_asks_the_others_whether_they_are_here(venue, new_phone):
     for name, phone in (("Ada", ada), ("Ben", ben)):
         phone.join(name)
         phone.check_in()
-    venue.seat_everyone()
+    venue.seat_everyone(walking_minutes=0)
 
     ada.tap("Nobody came to my table")
     ada.sees("Nobody else was free")
