@@ -19,10 +19,15 @@ def complain_about_person(author: Attendee, person_id: int, text: str) -> Compla
     return _file(author, access_acquaintance(author, person_id), None, text)
 
 
-def complain_about_message(author: Attendee, message_id: int, text: str) -> Complaint:
-    message = Message.objects.filter(pk=message_id).exclude(author=author).first()
-    if message is None or not was_sent_to(message, author):
+def access_message(reader: Attendee, message_id: int) -> Message:
+    message = Message.objects.filter(pk=message_id).exclude(author=reader).first()
+    if message is None or not was_sent_to(message, reader):
         raise NotFound("unknown_message", _("Nobody has sent you that message."))
+    return message
+
+
+def complain_about_message(author: Attendee, message_id: int, text: str) -> Complaint:
+    message = access_message(author, message_id)
     return _file(author, message.author, message, text)
 
 
