@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from matching.acquaintances import access_acquaintance
 from matching.meetings import meetings_of
-from matching.models import PairPreference
+from matching.models import PairPreference, Seat
 from matching.preferences import blocks, separate
 from matching.seat_views import describe_seat, meeting_id
 from seren.core.live.feed import News, broadcast
@@ -17,7 +17,8 @@ def block(attendee: Attendee, person_id: int) -> str | None:
     """Returns the meeting that the two are in now, if any, so as to offer a discreet move."""
     person = access_acquaintance(attendee, person_id)
     separate(attendee, person, PairPreference.Kind.BLOCK)
-    return _redraw_shared_table(attendee, person)
+    _redraw_shared_table(attendee, person)
+    return meeting_shared_now(attendee, person)
 
 
 @transaction.atomic
@@ -32,9 +33,20 @@ def blocked_people(attendee: Attendee) -> QuerySet[Attendee]:
     return Attendee.objects.filter(pk__in=blocked).order_by("name", "pk")
 
 
-def _redraw_shared_table(attendee: Attendee, person: Attendee) -> str | None:
+def meeting_shared_now(attendee: Attendee, person: Attendee) -> str | None:
+    seat = _seat_beside(attendee, person)
+    if seat is None or not seat.round.is_running:
+        return None
+    return meeting_id(seat.round.number, seat.table or 0)
+
+
+def _redraw_shared_table(attendee: Attendee, person: Attendee) -> None:
+    if seat := _seat_beside(attendee, person):
+        broadcast(attendee.event_id, [News("seat", describe_seat(seat, attendee), [attendee.pk])])
+
+
+def _seat_beside(attendee: Attendee, person: Attendee) -> Seat | None:
     seat = meetings_of(attendee).filter(round__state="published").first()
     if seat is None or not seat.round.seats.filter(attendee=person, table=seat.table).exists():
         return None
-    broadcast(attendee.event_id, [News("seat", describe_seat(seat, attendee), [attendee.pk])])
-    return meeting_id(seat.round.number, seat.table or 0) if seat.round.is_running else None
+    return seat
