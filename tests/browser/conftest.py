@@ -24,3 +24,14 @@ def new_phone(new_context, venue):
 @pytest.fixture
 def phone(new_phone):
     return new_phone()
+
+
+@pytest.fixture
+def seated(venue, phone):
+    """Ada's phone, showing her table with Ben."""
+    venue.run("f.make_attendee(event, name='Ben').pk")
+    phone.join("Ada")
+    phone.check_in()
+    venue.seat_everyone()
+    phone.table_number()
+    return phone

@@ -1,10 +1,25 @@
 import gzip
 
+from tests.browser.test_attendees_day import ANNOUNCE, SAY
 from tests.browser.test_topics import SLIDERS
 
 MATES = [
     {"name": "Amara Okafor", "role": "Data engineer", "spot_me": "yellow jacket"},
     {"name": "Jonas Weber", "about": "Rewriting our search", "newcomer": True},
+]
+TICK_BACK = """
+    from matching.ratings import rate
+    amara, mei = (event.attendees.get(name=name) for name in ("Amara Okafor", "Mei Lin"))
+    event.attendees.filter(pk=amara.pk).update(contact_email="amara@example.org")
+    rate(amara, f.seat_of(amara, event.rounds.get()), 5, [mei.pk])
+"""
+ASK = """
+    from matching.presence import change_states, checked_in
+    change_states(event, checked_in(event).filter(attendee=mei), "asked")
+"""
+PAGES = [
+    *("meetings/1-1/", "meetings/1-1/chat/", "meetings/", "connections/", "announcements/"),
+    *("closing-question/", "me/", "me/devices/", "me/data/", "meetings/9-9/", "nothing/"),
 ]
 
 
@@ -25,6 +40,8 @@ def tour(venue, phone):
     for step in ("pin", "sliders", "noise"):
         phone.tap("Next")
         yield step
+        if step == "sliders":
+            phone.page.get_by_role("slider").fill("7")
     phone.tap("Show my report")
     phone.sees("Ready to send")
     yield "report"
@@ -36,13 +53,55 @@ def tour(venue, phone):
     yield "waiting"
     venue.seat_everyone()
     phone.table_number()
+    venue.run(SAY, name="Jonas Weber", text="I’m fetching a coffee. Anyone else?")
+    venue.run(ANNOUNCE, text="Lunch is served in the courtyard from 12:30.")
+    phone.say("Tea, please!")
+    phone.sees("Lunch is served")
     yield "table"
-    venue.run("rounds.close(event.rounds.get())")
-    phone.sees("How was round 1?")
-    yield "prompt"
-    for path in ("meetings/1-1/", "meetings/", "me/", "me/devices/", "meetings/9-9/", "nothing/"):
+    phone.context.set_offline(True)
+    phone.say("No sugar")
+    phone.sees("Waiting to send")
+    yield "offline"
+    phone.context.set_offline(False)
+    venue.run(TICK_BACK)
+    phone.tap("Rate this meeting")
+    phone.page.get_by_label("Keep in touch").first.check()
+    yield "rating"
+    phone.rate(4)
+    phone.sees("ticked each other")
+    phone.tap("Report")
+    phone.sees("this one message")
+    yield "complaint"
+    phone.tap("Alert the organisers")
+    phone.sees("have been alerted")
+    yield "person"
+    phone.tap("Block")
+    phone.sees("You share a table")
+    yield "blocked"
+    for path in [*PAGES, "me/blocked/"]:
         phone.open(path)
         yield path
+    phone.tap("Jonas Weber")
+    phone.tap("Move me discreetly")
+    phone.sees("No table this round")
+    yield "no seat"
+    venue.run(ASK)
+    phone.sees("Are you still here?")
+    yield "asked"
+    phone.tap("Pause")
+    phone.sees("until you say so")
+    yield "paused"
+    venue.run("Event.objects.filter(pk=event.pk).update(ends_at=event.rounds.get().published_at)")
+    phone.open().sees("One last question")
+    yield "ended"
+    venue.run("from seren.people.removal import remove; remove(mei)")
+    phone.sees("has removed you")
+    yield "removed"
+    phone.tap("Download or erase my data")
+    phone.tick("cannot be undone")
+    phone.tap("Erase me")
+    phone.sees("Your data is erased")
+    yield "erased"
 
 
 def test_every_page_is_accessible_and_fits_a_small_phone(venue, phone):

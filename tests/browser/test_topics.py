@@ -18,6 +18,8 @@ def shown_reports(phone):
 
 def sign_up(phone, topics, years):
     """Every request of a sign-up, less what is random for any two people."""
+    by_worker = set()
+    phone.context.on("request", lambda r: r.service_worker and by_worker.add(r.url))
     phone.join("Ada")
     phone.tap("Next: pick your topics")
     phone.sees("What do you love")
@@ -33,12 +35,14 @@ def sign_up(phone, topics, years):
     assert len(phone.requests) == loaded
     with phone.page.expect_response(re.compile("/stream")):
         phone.send_report()
+    phone.until(phone.kept_pages)
 
     cookies = {cookie["name"] for cookie in phone.context.cookies()}
     assert cookies == {"csrftoken", "seren_token", "seren_code"}
     # A browser fetches a page's files side by side, so these have no order of their own.
     files = {r.url for r in phone.requests if "/static/" in r.url}
-    return files, [described(r) for r in phone.requests if "/static/" not in r.url]
+    assert f"{phone.url}offline/" in by_worker
+    return files | by_worker, [described(r) for r in phone.requests if "/static/" not in r.url]
 
 
 def described(request):
@@ -61,6 +65,18 @@ def test_two_sets_of_picks_differ_only_in_the_reports_integers(venue, new_phone)
     assert one == other
     assert sum('"bins":[n]' in body for *_, body in one[1]) == 2
     assert len(venue.run(STORED)) == 4
+
+
+def test_an_untouched_slider_must_be_answered_or_skipped(venue, phone):
+    venue.run(SLIDERS)
+    phone.join("Ada")
+    phone.pick(["Web basics"])
+    phone.tap("Next")
+    phone.sees("Set every slider")
+    phone.tick("Skip these questions")
+    phone.tap("Next")
+    phone.send_report()
+    assert [report["kind"] for report in venue.run(STORED)] == ["topics"]
 
 
 def test_the_report_shown_is_the_one_sent_even_after_backing_out(venue, phone):

@@ -5,7 +5,14 @@ import uuid
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.stack import wait_for
+
 PATIENCE_MS = 60_000
+_KEPT_PAGES = """async () => {
+    const opened = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
+    const kept = await Promise.all(opened.map((cache) => cache.keys()));
+    return kept.flat().map(({ url }) => url).filter((url) => !url.includes("/static/"));
+}"""
 
 
 class Venue:
@@ -118,6 +125,32 @@ class Phone:
             self.page.get_by_role("group", name=name).get_by_label("Keep in touch").check()
         self.tap("Save")
         self.sees("Your answers are saved")
+
+    def say(self, text):
+        self.page.get_by_label("Message to your table").fill(text)
+        self.tap("Send")
+
+    def chat(self):
+        return self.page.locator("#chat-log p").all_inner_texts()
+
+    def until(self, condition):
+        """Like `wait_for`, but the browser's events keep arriving."""
+        return wait_for(lambda: self.page.wait_for_timeout(1) or condition())
+
+    def stored(self):
+        return self.page.evaluate("({ ...localStorage })")
+
+    def kept_pages(self):
+        return self.page.evaluate(_KEPT_PAGES)
+
+    def go_offline(self):
+        """Playwright's offline mode does not reach a service worker's own requests."""
+        self.context.route("**/*", lambda route: route.abort())
+        self.context.set_offline(True)
+
+    def go_online(self):
+        self.context.unroute("**/*")
+        self.context.set_offline(False)
 
     def sent(self, method, ending):
         return [r for r in self.requests if r.method == method and r.url.endswith(ending)]

@@ -38,7 +38,7 @@ def index(request: HttpRequest) -> HttpResponse:
             return browser.remember(request, redirect("people:index"), signed_in)
     context: dict[str, Any] = {"form": form, "account": user}
     if user:
-        joined = Event.objects.filter(attendees__user=user, attendees__removed_at=None)
+        joined = Event.objects.filter(attendees__user=user)
         context |= {"events": joined.order_by("-ends_at")}
         context |= {"code": browser.carried_code(request, user)}
     return render(request, "people/index.html", context)
@@ -86,7 +86,8 @@ def _sign_in_page(
     request: HttpRequest, event: Event, code_form: CodeForm, mail_form: MailForm
 ) -> HttpResponse:
     offered = mail_form if settings.EMAIL_HOST else None
-    context = {"event": event, "form": code_form, "mail_form": offered}
+    entry = find_attendee(browser.account(request), event.slug, even_removed=True)
+    context = {"event": event, "form": code_form, "mail_form": offered, "attendee": entry}
     return render(request, "people/sign_in.html", context)
 
 

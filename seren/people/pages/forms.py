@@ -4,8 +4,11 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from seren.chat.models import LONGEST_TEXT
 from seren.core.events.languages import LANGUAGES
 from seren.core.models import Attendee
+from seren.insights.closing import QUESTION
+from seren.insights.models import ClosingAnswer
 
 
 class JoinForm(forms.ModelForm):
@@ -21,7 +24,7 @@ class JoinForm(forms.ModelForm):
         model = Attendee
         fields = [
             *("name", "organisation", "role", "about", "languages", "newcomer"),
-            *("needs_step_free", "email"),
+            *("needs_step_free", "discoverable", "email"),
         ]
         labels = {
             "name": _("Your name"),
@@ -30,6 +33,7 @@ class JoinForm(forms.ModelForm):
         }
         help_texts = {
             "needs_step_free": _("Used for seating. Never on your card."),
+            "discoverable": _("Anyone at this event can then find it under Discover."),
             "email": _("Only for sending you a sign-in code. Never on your card."),
             "spot_me": _("Such as “red scarf, by the window”."),
             "on_projector": _("The seating list on the big screen."),
@@ -104,3 +108,22 @@ class RatingForm(forms.Form):
             self.fields[mark] = forms.TypedMultipleChoiceField(
                 choices=people, coerce=int, required=False, widget=forms.CheckboxSelectMultiple
             )
+
+
+class ComplaintForm(forms.Form):
+    text = forms.CharField(
+        label=_("What happened?"),
+        required=False,
+        max_length=LONGEST_TEXT,
+        widget=forms.Textarea({"rows": 4}),
+    )
+
+
+class ClosingForm(forms.Form):
+    answer = forms.ChoiceField(
+        label=QUESTION, choices=ClosingAnswer.Answer.choices, widget=forms.RadioSelect
+    )
+
+
+class EraseForm(forms.Form):
+    sure = forms.BooleanField(label=_("I understand that this cannot be undone"))

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from seren.core.errors import NotFound, Refusal
-from seren.core.events.access import access_attendee
+from seren.core.events.access import access_attendee, access_event
 from seren.core.models import Attendee, User
 from seren.people.pages import browser
 
@@ -26,7 +26,10 @@ def page(view: View) -> View:
         try:
             return view(request, **arguments)
         except Refusal as refusal:
-            context = {"reason": refusal.message}
+            context: dict[str, Any] = {"reason": refusal.message}
+            if refusal.code == "removed":
+                context["event"] = access_event(arguments["slug"])
+                return render(request, "people/removed.html", context, status=refusal.status)
             return render(request, "people/refused.html", context, status=refusal.status)
 
     return answer
@@ -46,9 +49,9 @@ def attendee_page(view: View) -> View:
     return answer
 
 
-def find_attendee(user: User | None, slug: str) -> Attendee | None:
+def find_attendee(user: User | None, slug: str, *, even_removed: bool = False) -> Attendee | None:
     try:
-        return access_attendee(user, slug) if user else None
+        return access_attendee(user, slug, even_removed=even_removed) if user else None
     except NotFound:
         return None
 

@@ -8,6 +8,8 @@ from tests.support.factories import make_attendee, run_round
 
 HOSTILE = '"><b id=x>&</script>'
 PAGES = ["topics/", "meetings/", "meetings/1-1/", "me/", "me/code/", "me/devices/"]
+PAGES += ["meetings/1-1/chat/", "connections/", "announcements/", "closing-question/", "offline/"]
+PAGES += ["me/blocked/", "me/data/"]
 
 
 def test_pages_are_never_stored_and_keep_text_as_text(client, ada, event):

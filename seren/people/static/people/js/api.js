@@ -2,6 +2,7 @@
 
 import { settings } from "./page.js";
 
+const BASE = location.origin + settings.api;
 const PATIENCE_MS = 15_000;
 
 export class ApiError extends Error {
@@ -25,7 +26,7 @@ export async function api(method, path, body, idempotencyKey) {
   if (idempotencyKey) headers["Idempotency-Key"] = idempotencyKey;
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const request = { method, headers, signal, body: JSON.stringify(body) };
-  const response = await fetch(settings.api + path, request).catch(unreachable);
+  const response = await fetch(new URL(path, BASE), request).catch(unreachable);
   // A venue's sign-in portal or a proxy may answer in the server's place, and not in JSON.
   const answer = response.status === 204 ? null : await response.json().catch(unreachable);
   if (!response.ok) throw new ApiError(response.status, answer.errors?.[0].detail);

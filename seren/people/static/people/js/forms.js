@@ -7,11 +7,10 @@ for (const fold of document.querySelectorAll("[data-lists-choices]")) {
   });
 }
 
-for (const group of document.querySelectorAll("[data-at-most-one]")) {
-  group.addEventListener("change", ({ target }) => {
-    for (const box of group.querySelectorAll(":checked")) box.checked = box === target;
-  });
-}
+document.addEventListener("change", ({ target }) => {
+  const ticked = target.closest("[data-at-most-one]")?.querySelectorAll(":checked");
+  for (const box of ticked ?? []) box.checked = box === target;
+});
 
 // A sign-in link carries its code in the fragment, which is then kept out of the history.
 function takeCodeFromLink() {

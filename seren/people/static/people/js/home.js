@@ -2,23 +2,33 @@
 
 import { api } from "./api.js";
 import { card } from "./cards.js";
+import { startChat } from "./chat.js";
+import { startHomeRating } from "./home_rating.js";
+import { install } from "./installing.js";
 import { Live } from "./live.js";
-import { approved, deliver } from "./outbox.js";
+import { startNotices } from "./notices.js";
+import { flush, waiting } from "./outbox.js";
 import { byId, element, embedded, fill, onTap, settings, showProblem } from "./page.js";
+import { approved, deliver } from "./parcel.js";
 import { scene } from "./scene.js";
 
 const TICK_MS = 500;
 const REFRESH_SPREAD_MS = 30_000;
 
 export const live = new Live(embedded("state"));
-const ratingUrl = (meeting) => `${settings.home}meetings/${meeting}/`;
 let drawnTable = live.state.seat?.table;
+let drawnMates;
+
+function linkToRating(link, meeting) {
+  link.href = `${settings.home}meetings/${meeting}/`;
+  link.dataset.rates = meeting;
+}
 
 function draw() {
-  const values = scene(live.state, live.now);
-  fill(document, { ...values, stale: live.isStale });
+  const values = scene(live.state, live.now, waiting("rating").map(({ meeting }) => meeting));
+  fill(document, values);
   document.body.classList.toggle("stale", live.isStale);
-  if (values.toRate) byId("rate-last").href = ratingUrl(values.toRate);
+  if (values.toRate) linkToRating(byId("rate-last"), values.toRate);
 }
 
 function drawTable(table) {
@@ -27,22 +37,22 @@ function drawTable(table) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(200);
   }
   drawnTable = table;
+  drawnMates = live.mates.length;
   if (!table) return;
-  const mates = table.people.filter(({ id }) => id !== Number(settings.attendee));
-  byId("mates").replaceChildren(...mates.map(card));
+  byId("mates").replaceChildren(...live.mates.map(card));
   const steps = table.opener.map((textContent) => element("li", { textContent }));
   byId("opener").replaceChildren(...steps);
-  byId("rate-this").href = ratingUrl(table.meeting);
+  linkToRating(byId("rate-this"), table.meeting);
 }
 
-// No update announces that a check-in has lapsed, or when a timetable's next tables are due. Each
-// phone asks at its own moment, and not at all if a table reaches it first.
+// No update announces that a check-in has lapsed or the event has ended, nor the timetable after a
+// round closed by hand. Each phone asks at its own moment, and not if a table reaches it first.
 const refreshDelay = REFRESH_SPREAD_MS * Math.random();
 let refreshedAt = live.now;
 
 function refreshIfOutdated() {
   const { state, now } = live;
-  const deadlines = [state.presence.until, state.round?.ends_at].map(Date.parse);
+  const deadlines = [state.presence.until, state.round?.ends_at, state.event_ends_at].map(Date.parse);
   const hasPassed = (deadline) => deadline > refreshedAt && deadline + refreshDelay < now;
   if (!deadlines.some(hasPassed) || scene(state, now).seated) return;
   refreshedAt = now;
@@ -64,17 +74,25 @@ for (const button of document.querySelectorAll("[data-presence]")) {
 onAction(byId("nobody-came"), "POST", () => `meetings/${drawnTable.meeting}/nobody-came`);
 
 live.addEventListener("change", () => {
-  if (live.state.seat?.table !== drawnTable) drawTable(live.state.seat?.table);
+  const table = live.state.seat?.table;
+  if (table !== drawnTable || live.mates.length !== drawnMates) drawTable(table);
   draw();
+  live.save();
 });
 drawTable(drawnTable);
 draw();
+startChat(live, () => live.state.seat?.table?.meeting);
+startNotices(live);
+startHomeRating(live);
+if (live.save()) install();
 setInterval(draw, TICK_MS);
 setInterval(refreshIfOutdated, TICK_MS);
 
-// A report that could not be sent from the topics page goes as soon as there is a connection.
+// What could not be sent, such as a report from the topics page, goes once there is a connection.
 async function sendLeftovers() {
-  if (!live.isStale && approved()) await deliver();
+  if (live.isStale) return;
+  flush();
+  if (approved()) await deliver();
 }
 live.addEventListener("change", () =>
   sendLeftovers().catch((error) => error.isFinal && showProblem(error.message)),

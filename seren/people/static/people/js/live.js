@@ -1,6 +1,7 @@
 // The attendee's state, kept current from the event's stream.
 
 import { api } from "./api.js";
+import { keep, kept } from "./kept.js";
 import { settings } from "./page.js";
 
 const LONGEST_RETRY_MS = 20_000;
@@ -26,6 +27,27 @@ const UPDATES = {
       state.unrated = after ? [after, ...others] : others;
     }
     state.seat = seat;
+    state.has_met ||= Boolean(after);
+  },
+  timetable(state, timetable) {
+    Object.assign(state, timetable);
+  },
+  message(state, message) {
+    // One's own comes twice: on the stream, and as the answer to sending it.
+    if (!state.messages.some(({ id }) => id === message.id)) state.messages.push(message);
+  },
+  announcement(state, announcement) {
+    state.announcement = announcement;
+  },
+  connection(state, { id, name }) {
+    state.connections = [...state.connections.filter((other) => other.id !== id), { id, name }];
+  },
+  staff_action(state, action) {
+    state.staff_action = action;
+  },
+  // Not from the stream: the phone's own rating has been accepted.
+  rated(state, meeting) {
+    state.unrated = state.unrated.filter((other) => other !== meeting);
   },
 };
 
@@ -33,15 +55,25 @@ const UPDATES = {
 export class Live extends EventTarget {
   isStale = false;
   #clockLead;
+  #source;
   #stream;
   #retry;
   #failures = 0;
 
-  constructor(state) {
+  /** Without a `state`, as on the page that is kept for offline, it starts from the last saved. */
+  constructor(state, { source = "snapshot" } = {}) {
     super();
-    // The page's state is as old as the page, whose scripts may have taken seconds to load.
-    const [page] = performance.getEntriesByType("navigation");
-    this.#adopt(state, performance.now() - (page?.responseStart ?? 0));
+    this.#source = settings.home + source;
+    if (state) {
+      // The page's state is as old as the page, whose scripts may have taken seconds to load.
+      const [page] = performance.getEntriesByType("navigation");
+      this.#adopt(state, performance.now() - (page?.responseStart ?? 0));
+    } else {
+      ({ state: this.state, clockLead: this.#clockLead } = kept("home"));
+      this.isStale = true;
+      this.refresh();
+    }
+    addEventListener("storage", ({ key }) => key?.endsWith(":blocked") && this.#changed());
     addEventListener("offline", () => this.#fail());
     addEventListener("online", () => this.#listen());
     // A sleeping phone's connection can die without a word.
@@ -53,9 +85,29 @@ export class Live extends EventTarget {
     return Date.now() + this.#clockLead;
   }
 
+  /** Those at the table, less oneself and the blocked. */
+  get mates() {
+    const people = this.state.seat?.table?.people ?? [];
+    return people.filter(({ id }) => id !== Number(settings.attendee) && !this.hides(id));
+  }
+
+  hides(person) {
+    return kept("blocked")?.includes(person);
+  }
+
+  /** For the page that is kept for offline. Returns whether the browser could. */
+  save() {
+    return keep("home", { state: this.state, clockLead: this.#clockLead });
+  }
+
+  apply(kind, payload) {
+    UPDATES[kind](this.state, payload);
+    this.#changed();
+  }
+
   async refresh() {
     try {
-      this.#adopt(await api("GET", "state"));
+      this.#adopt(await api("GET", this.#source));
     } catch (error) {
       if (error.isSignedOut) location.assign(settings.home);
       else this.#fail();
@@ -64,6 +116,7 @@ export class Live extends EventTarget {
 
   #adopt(state, age = 0) {
     this.state = state;
+    keep("blocked", state.blocked);
     this.#clockLead = Date.parse(state.server_time) + age - Date.now();
     this.#listen();
     this.#changed();
@@ -82,11 +135,10 @@ export class Live extends EventTarget {
       if (stream.readyState === EventSource.CLOSED) this.#fail();
       else this.#changed({ isStale: true });
     };
-    for (const [kind, apply] of Object.entries(UPDATES)) {
+    for (const kind of Object.keys(UPDATES)) {
       stream.addEventListener(kind, ({ data, lastEventId }) => {
-        apply(this.state, JSON.parse(data));
         this.state.cursor = Number(lastEventId);
-        this.#changed();
+        this.apply(kind, JSON.parse(data));
       });
     }
     stream.addEventListener("reset", () => this.refresh());

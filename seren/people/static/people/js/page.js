@@ -18,6 +18,13 @@ export function fill(root, values) {
   }
 }
 
+/** A filled copy of a <template>. */
+export function copyOf(id, values) {
+  const copy = byId(id).content.firstElementChild.cloneNode(true);
+  fill(copy, values);
+  return copy;
+}
+
 export function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }

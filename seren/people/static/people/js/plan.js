@@ -1,7 +1,7 @@
 // Which reports the attendee's choices call for, and what they would reveal.
 
 import { MAX_TOTAL_EPSILON, MIN_EPSILON, guessRates } from "../../device/device.js";
-import { ledger } from "./outbox.js";
+import { ledger } from "./parcel.js";
 import { byId, fill } from "./page.js";
 import { picks, pins } from "./picker.js";
 

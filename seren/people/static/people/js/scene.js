@@ -9,6 +9,8 @@ const TIME = format(CLOCK);
 const DAY_AND_TIME = format({ weekday: "short", day: "numeric", month: "short", ...CLOCK });
 const written = (moment, style) => (moment ? style.format(Date.parse(moment)) : "");
 
+export const clockTime = (moment) => written(moment, TIME);
+
 function countdown(milliseconds) {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -26,7 +28,8 @@ function screen({ event_ended, presence, seat }, isRunning) {
 
 const SCREENS = ["ended", "seated", "away", "onHold", "resting", "waiting", "moving", "noSeat"];
 
-export function scene(state, now) {
+/** `answered` lists the meetings whose ratings are waiting to be sent. */
+export function scene(state, now, answered = []) {
   const { round, seat, next_round: next, presence: { state: presence } } = state;
   const isAhead = (moment) => Date.parse(moment) > now;
   const isRunning = round?.state === "published" && isAhead(round.ends_at);
@@ -34,10 +37,14 @@ export function scene(state, now) {
   const table = shown === "seated" ? seat.table : null;
   const walking = isAhead(round?.starts_at);
   const checkInClosed = isAhead(state.check_in_opens_at) && !isRunning;
-  const unrated = table || state.event_ended ? undefined : state.unrated[0];
+  const toRate = state.unrated.filter((meeting) => !answered.includes(meeting));
+  const unrated = table || state.event_ended ? undefined : toRate[0];
   return {
     ...Object.fromEntries(SCREENS.map((name) => [name, name === shown])),
     unseated: !table,
+    needsTopics: state.needs_topics && !table && !state.event_ended,
+    closingDue: state.has_met && !state.has_closed && (shown === "away" || shown === "ended"),
+    noContact: !state.has_contact,
     checkedIn: presence !== "away" && !state.event_ended,
     here: presence === "here",
     asked: presence === "asked" && !state.event_ended,

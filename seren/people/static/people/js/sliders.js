@@ -1,23 +1,41 @@
 // The event's private numeric questions. The device keeps answers on a scale of -1 to 1.
 
-const sliders = [...document.querySelectorAll("[data-slider]")].map((panel) => {
-  const [input, readout] = [panel.querySelector("input"), panel.querySelector("b")];
-  const [low, high] = [Number(input.min), Number(input.max)];
-  return { input, readout, low, span: high - low };
-});
+import { byId, fill } from "./page.js";
 
-export const answers = () =>
-  sliders.map(({ input, low, span }) => Math.min(1, (2 * (input.valueAsNumber - low)) / span - 1));
+const sliders = [...document.querySelectorAll("[data-slider]")].map((panel) => {
+  const input = panel.querySelector("input");
+  const [low, high] = [Number(input.min), Number(input.max)];
+  return { panel, input, low, span: high - low };
+});
+// A slider has to rest somewhere, but where it starts is nobody's answer.
+const untouched = new Set(sliders);
+const scaled = ({ input, low, span }) => Math.min(1, (2 * (input.valueAsNumber - low)) / span - 1);
+
+/** All of them, or none. */
+export const answers = () => (untouched.size ? [] : sliders.map(scaled));
+
+/** Ask for the first answer that is missing, unless all are skipped. Returns whether one is. */
+export function askForMissing() {
+  const [missing] = byId("skip-sliders")?.checked ? [] : untouched;
+  fill(document, { slidersMissing: missing });
+  missing?.input.focus();
+  return Boolean(missing);
+}
 
 export function startSliders(earlier, onChange) {
-  sliders.forEach(({ input, readout, low, span }, index) => {
+  const hasEarlier = earlier.length === sliders.length;
+  sliders.forEach((slider, index) => {
+    const { panel, input, low, span } = slider;
     const isWhole = Number.isInteger(low) && Number.isInteger(span) && span > 1;
     input.step = isWhole ? 1 : span / 100;
-    const answer = earlier.length === sliders.length ? earlier[index] : 0;
-    input.value = low + ((answer + 1) * span) / 2;
-    const showValue = () => (readout.textContent = input.valueAsNumber.toLocaleString());
-    input.addEventListener("input", showValue);
-    input.addEventListener("change", onChange);
-    showValue();
+    input.value = low + (((hasEarlier ? earlier[index] : 0) + 1) * span) / 2;
+    const accept = () => {
+      untouched.delete(slider);
+      fill(panel, { answer: input.valueAsNumber.toLocaleString(), unanswered: false });
+    };
+    // A tap that moves nothing is how someone chooses the middle.
+    for (const touch of ["input", "pointerup"]) input.addEventListener(touch, accept);
+    for (const done of ["change", "pointerup"]) input.addEventListener(done, onChange);
+    if (hasEarlier) accept();
   });
 }

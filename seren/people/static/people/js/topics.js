@@ -2,11 +2,11 @@
 
 import { StorageError } from "../../device/device.js";
 import { api } from "./api.js";
-import { approve, approved, deliver, ledger } from "./outbox.js";
+import { approve, approved, deliver, ledger } from "./parcel.js";
 import { byId, element, embedded, fill, onTap, settings, showProblem } from "./page.js";
 import { namesOf, picks, pins, startPicker } from "./picker.js";
 import { explain, plan } from "./plan.js";
-import { answers, startSliders } from "./sliders.js";
+import { answers, askForMissing, startSliders } from "./sliders.js";
 
 const RETRY_MS = 20_000;
 const { line, pins: earlierPins, privacy } = embedded("setup");
@@ -82,8 +82,9 @@ function start() {
   startSliders(ledger.answers, keep);
   ledger.keepPicks(ledger.picks); // Find out now whether this browser can save at all.
   for (const button of document.querySelectorAll("[data-move]")) {
-    const step = steps[steps.indexOf(button.closest("[data-step]")) + Number(button.dataset.move)];
-    onTap(button, () => showStep(step));
+    const [from, move] = [button.closest("[data-step]"), Number(button.dataset.move)];
+    const isHeld = () => move > 0 && from.dataset.step === "sliders" && askForMissing();
+    onTap(button, () => isHeld() || showStep(steps[steps.indexOf(from) + move]));
   }
   steps.at(-2).addEventListener("change", () => explain(server, line.topics.length));
   onTap(byId("draw"), draw);

@@ -1,0 +1,25 @@
+"""Downloading and erasing one's data. Someone whom the organiser has removed can do both too."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from seren.people.erasure import erase, erasure_date
+from seren.people.pages import browser
+from seren.people.pages.forms import EraseForm
+from seren.people.pages.page import find_attendee, page, posted, show
+from seren.people.recovery import describe_staff_actions
+
+
+@page
+def my_data(request: HttpRequest, slug: str) -> HttpResponse:
+    attendee = find_attendee(browser.account(request), slug, even_removed=True)
+    if attendee is None:
+        return redirect("people:event", slug)
+    form, event = EraseForm(posted(request)), attendee.event
+    if form.is_valid():
+        context = {"event": event, "ledger": f"{slug}:{attendee.pk}"}
+        erase(attendee)
+        # No redirect: this page empties the phone's ledger, so no link may lead to it.
+        return render(request, "people/erased.html", context)
+    actions, kept_until = describe_staff_actions(attendee), erasure_date(event)
+    return show(request, attendee, "my_data", form=form, actions=actions, kept_until=kept_until)
