@@ -1,12 +1,15 @@
 """An attendee's side of the API. Picks and answers stay in the ledger; only reports go up."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
 from .errors import ReportError
 from .ledger import Entry, Ledger, ServerRecord
+from .ranking import DEFAULT_LIMIT
 from .stores import FileStore, Store
+from .suggesting import Suggester
 from .topic_line import TopicLine
 from .transport import ApiError, Transport, Unreachable, Update
 
@@ -157,12 +160,7 @@ class Client:
 
     def meetings(self) -> list[Json]:
         """All of them, newest first."""
-        meetings: list[Json] = []
-        while True:
-            page = self._call("GET", f"meetings?limit=100&offset={len(meetings)}")
-            meetings += page["results"]
-            if page["next"] is None:
-                return meetings
+        return self._all("meetings")
 
     def rate(
         self,
@@ -172,10 +170,100 @@ class Client:
         absent: Iterable[int] = (),
     ) -> Json:
         answers = {"value": value, "keep_in_touch": list(keep_in_touch), "absent": list(absent)}
-        return self._call("PUT", f"meetings/{quote(meeting, safe='')}/rating", answers)
+        return self._call("PUT", _at(meeting, "rating"), answers)
 
     def nobody_came(self, meeting: str) -> None:
-        self._call("POST", f"meetings/{quote(meeting, safe='')}/nobody-came")
+        self._call("POST", _at(meeting, "nobody-came"))
+
+    def messages(self, meeting: str) -> list[Json]:
+        """The table's chat, newest first."""
+        return self._all(_at(meeting, "messages"))
+
+    def say(self, meeting: str, text: str) -> Json:
+        return self._call("POST", _at(meeting, "messages"), {"text": text})
+
+    def announcements(self) -> list[Json]:
+        return self._all("announcements")
+
+    def complain(self, text: str = "", **about: int) -> None:
+        """Alert the organisers to a `person` or a `message`, given by id."""
+        self._call("POST", "complaints", {"text": text, **about})
+
+    def blocks(self) -> list[Json]:
+        return self._all("blocks")
+
+    def block(self, person: int) -> str | None:
+        """Returns the meeting that you are both in now, if there is one to `move` from."""
+        return self._call("PUT", f"blocks/{person:d}")["meeting"]
+
+    def unblock(self, person: int) -> None:
+        self._call("DELETE", f"blocks/{person:d}")
+
+    def move(self, meeting: str) -> None:
+        self._call("POST", _at(meeting, "move"))
+
+    def connections(self) -> list[Json]:
+        return self._all("connections")
+
+    def export(self) -> Json:
+        return self._call("GET", "my-data")
+
+    def erase(self) -> None:
+        """Erase all that the server holds of you at this event. The store is yours to delete.
+
+        If the first answer is lost, the retry raises 401 or 404, since you are already gone.
+        """
+        self._call("DELETE", "my-data")
+
+    def bundle(self) -> Json:
+        """The topics, talks, campaigns and directory, as everyone gets them."""
+        return self._http.download(f"{self._event}/bundle")
+
+    def discoveries(self) -> Json:
+        """The ids in your `taps`, `shared` contacts and `wishes`, and whom to `leave_out`."""
+        return self._call("GET", "discoveries")
+
+    def suggest(self, kind: str, limit: int = DEFAULT_LIMIT) -> list[Json]:
+        """The best of "people", "talk" or "campaign", each with its `card` and `why`.
+
+        They are ranked here, from the picks, pins and taps. The requests are always the same three.
+        """
+        me, bundle, discoveries = self.me(), self.bundle(), self.discoveries()
+        topics, now = [*self.ledger.picks, *me["pins"]], datetime.now(UTC)
+        return Suggester(bundle).suggest(kind, me["id"], topics, discoveries, now, limit)
+
+    def interested(self, item: int, wanted: bool = True) -> None:
+        """Tap a talk or campaign. The server sees it, and it nearly always gives one pick away."""
+        self._call("PUT" if wanted else "DELETE", f"taps/{item:d}")
+
+    def share_contact(self, campaign: int, email: str) -> None:
+        """Give your name and this address to the sponsor, once you are `interested`."""
+        self._call("PUT", f"taps/{campaign:d}/contact", {"email": email})
+
+    def withdraw_contact(self, campaign: int) -> None:
+        self._call("DELETE", f"taps/{campaign:d}/contact")
+
+    def wish(self, person: int, wanted: bool = True) -> None:
+        """Ask to meet someone in the directory. They are never told."""
+        self._call("PUT" if wanted else "DELETE", f"wishes/{person:d}")
+
+    def attend(self, talk: int, wanted: bool = True) -> None:
+        """Put a talk on the agenda, which stays in the store. Nothing is sent."""
+        self.ledger.keep_in_agenda(talk, wanted)
+
+    def agenda(self) -> list[Json]:
+        """Its talks as they now stand, earliest first and the unscheduled last."""
+        chosen = set(self.ledger.agenda)
+        talks = [item for item in self.bundle()["items"] if item["id"] in chosen]
+        return sorted(talks, key=lambda talk: (talk["starts_at"] is None, talk["starts_at"]))
+
+    def _all(self, path: str) -> list[Json]:
+        rows: list[Json] = []
+        while True:
+            page = self._call("GET", f"{path}?limit=100&offset={len(rows)}")
+            rows += page["results"]
+            if page["next"] is None:
+                return rows
 
     def _call(self, method: str, path: str, body: object = None, key: str | None = None) -> Any:
         return self._http.call(method, f"{self._event}/{path}", body, key)
@@ -197,6 +285,10 @@ class Client:
             raise
         self.ledger.acknowledge(entry.id)
         return report
+
+
+def _at(meeting: str, part: str) -> str:
+    return f"meetings/{quote(meeting, safe='')}/{part}"
 
 
 def _within(epsilon: float | None, most: float) -> float:

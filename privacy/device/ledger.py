@@ -41,6 +41,7 @@ class Entry:
 class _State:
     picks: list[TopicId] = field(default_factory=list)
     answers: list[float] = field(default_factory=list)
+    agenda: list[int] = field(default_factory=list)
     spent: int = 0
     entries: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -67,6 +68,14 @@ class Ledger:
     @property
     def answers(self) -> list[float]:
         return self._read().answers
+
+    @property
+    def agenda(self) -> list[int]:
+        return self._read().agenda
+
+    def keep_in_agenda(self, talk: int, wanted: bool) -> None:
+        with self._editing() as state:
+            state.agenda = [other for other in state.agenda if other != talk] + [talk] * wanted
 
     def keep_picks(self, picks: Iterable[TopicId]) -> None:
         with self._editing() as state:

@@ -1,5 +1,6 @@
 """HTTP for the client: timeouts, safe retries, the API's errors, and server-sent events."""
 
+import gzip
 import json
 import random
 import secrets
@@ -42,6 +43,7 @@ class Transport:
         self.server, self.token = server.rstrip("/"), token
         self._timeout, self._patience = timeout, patience
         self._opener = build_opener(_NoRedirects)
+        self._tagged: dict[str, tuple[str, bytes]] = {}  # By path: an ETag, and what it names.
 
     def call(self, method: str, path: str, body: object = None, key: str | None = None) -> Any:
         """Every try at a write carries the same key, so that it is done once."""
@@ -49,12 +51,26 @@ class Transport:
         if method != "GET":
             headers["Idempotency-Key"] = key or secrets.token_hex(16)
             headers["Content-Type"] = "application/json"
+        return self._exchange(method, path, headers, body)
+
+    def download(self, path: str) -> Any:
+        """Like a GET, for something large: it comes compressed, and only if it has changed."""
+        etag, content = self._tagged.get(path, ("", b""))
+        headers = {"Accept-Encoding": "gzip", "If-None-Match": etag}
+        try:
+            return self._exchange("GET", path, headers, None)
+        except ApiError as error:
+            if error.status != 304:
+                raise
+            return json.loads(content)
+
+    def _exchange(self, method: str, path: str, headers: dict[str, str], body: object) -> Any:
         data = None if body is None else json.dumps(body).encode()
         retries = _Retries(self.server, self._patience)
         while True:
             try:
                 with self._open(method, path, headers, data, self._timeout) as response:
-                    return None if response.status == 204 else json.load(response)
+                    return None if response.status == 204 else self._read(path, response)
             # A venue's Wi-Fi login page answers 200, with HTML.
             except (OSError, HTTPException, json.JSONDecodeError, UnicodeDecodeError) as failure:
                 retries.pause(failure)
@@ -74,6 +90,15 @@ class Transport:
                 raise ConnectionError("the stream ended")
             except (OSError, HTTPException) as failure:
                 retries.pause(failure)
+
+    def _read(self, path: str, response: HTTPResponse) -> Any:
+        content = response.read()
+        if response.headers["Content-Encoding"] == "gzip":
+            content = gzip.decompress(content)
+        answer = json.loads(content)
+        if etag := response.headers["ETag"]:
+            self._tagged[path] = etag, content
+        return answer
 
     def _open(
         self, method: str, path: str, headers: dict[str, str], data: bytes | None, timeout: float

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from seren.insights import views as insights
 from seren.organising import (
+    campaigns,
     keep_apart,
     people,
     person_actions,
@@ -27,6 +28,7 @@ TABS = [
     Tab(_("Timetable"), timetable.ROUTES),
     Tab(_("Topics"), topics.ROUTES),
     Tab(_("Talks"), programme.ROUTES),
+    Tab(_("Campaigns"), campaigns.ROUTES),
     Tab(_("Private questions"), sliders.ROUTES),
     Tab(_("Results"), insights.ROUTES),
     Tab(_("Organisers"), team.ROUTES),

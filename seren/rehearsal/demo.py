@@ -13,6 +13,7 @@ from seren.core.events.models import in_a_week
 from seren.core.events.starter_trees import starter_tree
 from seren.core.events.topics import save_tree
 from seren.core.models import Attendee, Event, Topic, User
+from seren.rehearsal.examples import add_examples, schedule_examples
 from seren.rehearsal.simulator import (
     Character,
     SignUpDesk,
@@ -62,6 +63,8 @@ def open_demo(organiser: User) -> Event:
             desk.sign_up(
                 _character(name, topics), pins, newcomer=newcomer, discoverable=True, **card
             )
+        add_examples(event, topics, rng)
+    schedule_examples(event)
     return event
 
 

@@ -1,5 +1,9 @@
 """Talks and campaigns for tests."""
 
+import io
+
+from PIL import Image
+
 from recsys.models import Item
 
 
@@ -13,3 +17,9 @@ def make_talk(event, title="A talk", **fields):
 
 def make_campaign(event, title="An offer", **fields):
     return event.items.create(kind=Item.Kind.CAMPAIGN, title=title, **{"sponsor": "Acme", **fields})
+
+
+def image_file(kind="PNG", mode="RGB", size=(32, 16), colour="teal", **options):
+    file = io.BytesIO()
+    Image.new(mode, size, colour).save(file, kind, **options)
+    return file.getvalue()
