@@ -33,6 +33,17 @@ class Point(NamedTuple):
     radius: float
 
 
+class Profile(NamedTuple):
+    """Someone's place, and their topics and items as a unit vector of weights."""
+
+    point: Point
+    weights: dict[tuple[str, Id], float]
+
+
+# Someone's known picks and taps, as ("topic", id) and ("item", id), with their points.
+Anchors = dict[tuple[str, Id], Point]
+
+
 class Geometry:
     """Hyperbolic space of curvature −c, which is Euclidean at c = 0."""
 
@@ -74,22 +85,30 @@ class Ranker:
 
     def __init__(self, bundle: Mapping[str, Any]) -> None:
         self._space = bundle["space"]
-        self.geometry = Geometry(self._space["curvature"])
+        self._geometry = Geometry(self._space["curvature"])
         self._topics = {topic["id"]: topic for topic in bundle["topics"]}
         self._items = {item["id"]: item for item in bundle["items"]}
         self._people = bundle["people"]
-        self._topic_points = {id_: self.geometry.point(t["at"]) for id_, t in self._topics.items()}
-        self._item_points = {id_: self.geometry.point(i["at"]) for id_, i in self._items.items()}
+        self._topic_points = {id_: self._geometry.point(t["at"]) for id_, t in self._topics.items()}
+        self._item_points = {id_: self._geometry.point(i["at"]) for id_, i in self._items.items()}
         placed = bundle["topics"] or bundle["items"]
         self._dimensions = len(placed[0]["at"]) if placed else 0
-        self._pin_points: dict[tuple[Id, ...], Point] = {}
+        self._pin_profiles: dict[tuple[Id, ...], Profile] = {}
 
-    def place(self, picks: Iterable[Id], taps: Iterable[Id]) -> Point:
-        """Where someone with these picks and taps is."""
-        weight = self._space["pick_weight"]
-        weighted = [(weight, self._topic_points[pick]) for pick in _known(picks, self._topics)]
-        weighted += [(1.0, self._item_points[tap]) for tap in _known(taps, self._items)]
-        return self.geometry.midpoint(weighted, self._space["origin_weight"], self._dimensions)
+    def profile(self, picks: Iterable[Id], taps: Iterable[Id]) -> Profile:
+        """Someone with these picks and taps, placed at their midpoint."""
+        anchors = self._anchors(picks, taps)
+        weights = {key: self._space["pick_weight"] if key[0] == "topic" else 1.0 for key in anchors}
+        weighted = zip(weights.values(), anchors.values(), strict=True)
+        point = self._geometry.midpoint(weighted, self._space["origin_weight"], self._dimensions)
+        length = math.hypot(*weights.values())
+        return Profile(point, {key: weight / length for key, weight in weights.items()})
+
+    def affinity(self, a: Profile, b: Profile) -> float:
+        """How near two people are in the space, plus the cosine of what they share exactly."""
+        shared = sum(a.weights[key] * b.weights[key] for key in a.weights.keys() & b.weights.keys())
+        reach = math.sqrt(a.point.radius * b.point.radius)
+        return shared + reach * self._geometry.likeness(a.point, b.point)
 
     def rank_items(
         self,
@@ -100,17 +119,16 @@ class Ranker:
         limit: int = DEFAULT_LIMIT,
     ) -> list[Suggestion]:
         """The best items of a kind, leaving out those that are tapped or excluded."""
-        owner, hidden = self.place(picks, taps), {*taps, *exclude}
-        sharpness, closeness = self._space["sharpness"], self.geometry.closeness
+        owner, hidden = self.profile(picks, taps).point, {*taps, *exclude}
+        sharpness, closeness = self._space["sharpness"], self._geometry.closeness
         scored = (
             (item["bias"] + sharpness * closeness(owner, self._item_points[id_]), item)
             for id_, item in self._items.items()
             if item["kind"] == kind and id_ not in hidden
         )
+        anchors = self._anchors(picks, taps)
         return [
-            self._suggest(
-                item["id"], score, item["topics"], self._item_points[item["id"]], picks, taps
-            )
+            self._suggest(item["id"], score, item["topics"], self._item_points[item["id"]], anchors)
             for score, item in _best(scored, limit)
         ]
 
@@ -122,14 +140,15 @@ class Ranker:
         limit: int = DEFAULT_LIMIT,
     ) -> list[Suggestion]:
         """The people whose pins are most like the owner. Exclude the owner's own id."""
-        owner, hidden = self.place(picks, taps), set(exclude)
+        owner, hidden = self.profile(picks, taps), set(exclude)
         scored = (
-            (self.geometry.likeness(owner, self._at_pins(person)), person)
+            (self.affinity(owner, self._pinned(person)), person)
             for person in self._people
             if person["id"] not in hidden
         )
+        anchors = self._anchors(picks, taps)
         return [
-            self._suggest(person["id"], score, person["pins"], self._at_pins(person), picks, taps)
+            self._suggest(person["id"], score, person["pins"], self._pinned(person).point, anchors)
             for score, person in _best(scored, limit)
         ]
 
@@ -147,31 +166,24 @@ class Ranker:
         middle = plane.midpoint(lifted, 0 if lifted else 1, 2)
         return [x / (1 + middle.gamma) for x in middle.at]
 
-    def _at_pins(self, person: Card) -> Point:
+    def _anchors(self, picks: Iterable[Id], taps: Iterable[Id]) -> Anchors:
+        topics = {("topic", id_): self._topic_points[id_] for id_ in _known(picks, self._topics)}
+        return topics | {("item", id_): self._item_points[id_] for id_ in _known(taps, self._items)}
+
+    def _pinned(self, person: Card) -> Profile:
         pins = tuple(person["pins"])
-        if pins not in self._pin_points:
-            self._pin_points[pins] = self.place(pins, ())
-        return self._pin_points[pins]
+        if pins not in self._pin_profiles:
+            self._pin_profiles[pins] = self.profile(pins, ())
+        return self._pin_profiles[pins]
 
     def _suggest(
-        self,
-        id_: Id,
-        score: float,
-        topics: Sequence[Id],
-        point: Point,
-        picks: Sequence[Id],
-        taps: Sequence[Id],
+        self, id_: Id, score: float, topics: Sequence[Id], point: Point, anchors: Anchors
     ) -> Suggestion:
         """The reason is a pick that the card names, or else the most related pick or tap."""
-        picks = _known(picks, self._topics)
-        shared = [pick for pick in picks if pick in topics]
-        if shared:
-            return {"id": id_, "score": score, "why": {"topic": shared[0]}}
-        reasons = [({"topic": pick}, self._topic_points[pick]) for pick in picks]
-        reasons += [({"item": tap}, self._item_points[tap]) for tap in _known(taps, self._items)]
-        best = _best(((self.geometry.likeness(point, at), why) for why, at in reasons), 1)
-        why = best[0][1] if best and best[0][0] > RELATED else None
-        return {"id": id_, "score": score, "why": why}
+        named = [(kind, anchor) for kind, anchor in anchors if kind == "topic" and anchor in topics]
+        nearest = _best(((self._geometry.likeness(point, at), k) for k, at in anchors.items()), 1)
+        reasons = named + [key for likeness, key in nearest if likeness > RELATED]
+        return {"id": id_, "score": score, "why": dict(reasons[:1]) or None}
 
 
 def _known(ids: Iterable[Id], cards: Mapping[Id, Card]) -> list[Id]:

@@ -9,14 +9,14 @@ from scipy.sparse import csr_array
 
 from recsys.hyperbolic.data import Array, Catalogue, Space
 from recsys.hyperbolic.geometry import midpoints
-from recsys.hyperbolic.tree import Tree, draw_disc
+from recsys.hyperbolic.tree import draw_disc, exact_directions, fold
 
 DIMENSIONS = 32
 TOPIC_RADIUS = 1.0
 CURVATURE = 0.5
-SHARPNESS = 8.0
+SHARPNESS = 12.0
 PICK_WEIGHT = 1.0
-ORIGIN_WEIGHT = 1.0
+ORIGIN_WEIGHT = 0.3
 # Just enough to put an item without topics at the origin.
 ITEM_ORIGIN_WEIGHT = 1e-3
 DECIMALS = 2
@@ -25,17 +25,18 @@ TopicId = TypeVar("TopicId", bound=Hashable)
 ItemId = TypeVar("ItemId", bound=Hashable)
 
 
-def untrained_space(catalogue: Catalogue, dimensions: int = DIMENSIONS) -> Space:
+def untrained_space(
+    catalogue: Catalogue, dimensions: int = DIMENSIONS, curvature: float = CURVATURE
+) -> Space:
     """Topics laid out from the tree, and items at their topics. The same tree, the same space."""
-    topics = Tree.from_areas(catalogue.areas).place(dimensions, TOPIC_RADIUS)
-    topics = topics[: len(catalogue.areas)]
+    topics = TOPIC_RADIUS * fold(exact_directions(catalogue.areas), dimensions)
     return Space(
         topics=topics,
         disc=draw_disc(catalogue.areas),
-        items=at_topics(catalogue.item_topics, topics, CURVATURE),
+        items=at_topics(catalogue.item_topics, topics, curvature),
         bias=np.zeros(len(catalogue.item_topics)),
         learned=np.zeros(len(catalogue.item_topics), dtype=bool),
-        curvature=CURVATURE,
+        curvature=curvature,
         sharpness=SHARPNESS,
         pick_weight=PICK_WEIGHT,
         origin_weight=ORIGIN_WEIGHT,

@@ -51,6 +51,11 @@ def exponential_map(x: Tensor, v: Tensor, c: float) -> Tensor:
     return angle.cosh() * x + angle.sinh() / angle * v
 
 
+def logarithmic_map(x: Tensor, c: Scalar) -> Tensor:
+    """The velocity at the origin that reaches x in unit time."""
+    return x * radius(x, c)[..., None] / dot(x, x).clamp_min(2 * TINY).sqrt()
+
+
 def transport(x: Tensor, y: Tensor, v: Tensor, c: float) -> Tensor:
     """Carry the tangent vector v along the geodesic from x to y."""
     at_x, at_y = lorentz_factor(x, c), lorentz_factor(y, c)
@@ -71,9 +76,10 @@ class RiemannianAdam:
 
     @torch.no_grad()
     def step(self, rate: float, c: float) -> None:
-        """Move the points against their gradient, and clear it."""
+        """Move the points against their gradient, and clear it. Unused points stay."""
         x, (first, second) = self.points, self.DECAYS
-        assert x.grad is not None
+        if x.grad is None:
+            return
         gradient = riemannian_gradient(x, x.grad, c)
         self.steps += 1
         self.momentum.lerp_(gradient, 1 - first)

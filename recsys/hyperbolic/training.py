@@ -1,13 +1,18 @@
 """Training a space, and judging one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import torch
 
 from recsys.hyperbolic.data import Catalogue, Likes, Space
-from recsys.hyperbolic.layout import at_topics, incidence, untrained_space
-from recsys.hyperbolic.model import Model, Progress
+from recsys.hyperbolic.embedding import embed_tree
+from recsys.hyperbolic.layout import CURVATURE, DIMENSIONS, at_topics, untrained_space
+from recsys.hyperbolic.model import Evidence, Model, Progress
+from recsys.hyperbolic.softmax import fit_softmax
+
+Objective = Callable[[Space, Evidence, torch.Generator, Progress | None], Space]
 
 
 def train(
@@ -16,31 +21,29 @@ def train(
     seed: int,
     progress: Progress | None = None,
     min_people: int = 10,
+    *,
+    objective: Objective = fit_softmax,
+    dimensions: int = DIMENSIONS,
+    curvature: float = CURVATURE,
 ) -> Space:
-    """Fit a space. `progress` is called now and then with the share that is done, up to 1."""
+    """Embed the tree, then learn from what at least `min_people` people have in common.
+
+    Other taps are dropped first, so the result is the same, bit for bit, without them. `progress`
+    is told the share that is done, up to 1. `curvature` is where learning starts; 0 stays flat.
+    """
     likes.check_against(catalogue)
-    space, shared = untrained_space(catalogue), likes.shared_by(min_people)
+    shared, generator = likes.shared_by(min_people), torch.Generator().manual_seed(seed)
+    space = embed_tree(untrained_space(catalogue, dimensions, curvature), catalogue, generator)
     if not shared.items:
         return space
-    rng = np.random.default_rng(seed)
-    taps = incidence(shared.items, len(space.items))
-    rows = np.unique(taps.indices)
-    taps, topics = taps[:, rows], incidence(shared.topics, len(space.topics))
-    model = Model(space, rows)
-    start = model.points.detach().clone()
-
-    def loss() -> torch.Tensor:
-        people = rng.integers(taps.shape[0], size=256)
-        liked = torch.tensor(taps[people].toarray())
-        shown = liked * torch.tensor(rng.random(liked.shape) < rng.random((256, 1)))
-        scores = model.scores(torch.tensor(topics[people].toarray()), shown) - 1e4 * shown
-        error = -(scores.log_softmax(1) * (liked - shown)).sum() / 256
-        return error + 5 * ((model.points - start) ** 2).sum() / taps.shape[0]
-
-    model.minimise(loss, 300, 0.1, progress)
-    space = model.to_space()
-    placed = at_topics(catalogue.item_topics, space.topics, space.curvature)
-    return replace(space, items=np.where(space.learned[:, None], space.items, placed))
+    space = objective(space, Evidence.from_likes(catalogue, shared), generator, progress)
+    unlearned = at_topics(catalogue.item_topics, space.topics, space.curvature)
+    return replace(
+        space,
+        items=np.where(space.learned[:, None], space.items, unlearned),
+        # An item with too few taps counts as being as popular as the least popular learned one.
+        bias=np.where(space.learned, space.bias - space.bias[space.learned].min(), 0),
+    )
 
 
 @torch.no_grad()
@@ -58,6 +61,6 @@ def held_out_error(space: Space, catalogue: Catalogue, likes: Likes) -> float | 
         taps[:, hidden] = 1 - torch.eye(len(hidden))
         topics = torch.zeros(len(hidden), len(space.topics))
         topics[:, known] = 1
-        scores = model.scores(topics, taps).masked_fill(taps > 0, -torch.inf)
+        scores = model.scores(model.place(topics, taps)).masked_fill(taps > 0, -torch.inf)
         errors += (-scores.log_softmax(1)[range(len(hidden)), hidden]).tolist()
     return float(np.mean(errors)) if errors else None

@@ -1,8 +1,5 @@
 """The event's topic tree, laid out by construction: at once, and without torch."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 
 from recsys.hyperbolic.data import LEVEL_SEPARATOR, Array
@@ -11,39 +8,26 @@ MAP_RADIUS = 0.86
 MAP_STAGGER = 0.12
 
 
-@dataclass(frozen=True)
-class Tree:
-    """`lineage[node, other]` is 1 where `other` is the node itself or an area above it.
+def exact_directions(areas: list[str]) -> Array:
+    """A unit vector for each topic, given an axis for every area and then for every topic.
 
-    The topics come first, then the areas. The root is left out: it is the origin.
+    A topic leans equally along its own axis and those of the areas above it, so the angle between
+    two topics says how much of their paths they share.
     """
+    paths = [_prefixes(area) for area in areas]
+    inner = dict.fromkeys(area for path in paths for area in path)
+    axes = {area: axis for axis, area in enumerate(inner)}
+    directions = np.zeros((len(areas), len(axes) + len(areas)))
+    for topic, path in enumerate(paths):
+        directions[topic, [len(axes) + topic, *(axes[area] for area in path)]] = 1
+    return _unit(directions)
 
-    lineage: Array
-    topic_count: int
 
-    @classmethod
-    def from_areas(cls, areas: list[str]) -> Self:
-        paths = [_prefixes(area) for area in areas]
-        inner = dict.fromkeys(prefix for path in paths for prefix in path)
-        rows = {area: row for row, area in enumerate(inner, start=len(areas))}
-        lineage = np.eye(len(areas) + len(rows))
-        for node, path in enumerate(paths + [_prefixes(area) for area in rows]):
-            lineage[node, [rows[area] for area in path]] = 1
-        return cls(lineage, len(areas))
-
-    def place(self, dimensions: int, radius: float) -> Array:
-        """Every node adds a direction of its own to its parent's; topics end up at `radius`.
-
-        The directions are at right angles for as long as the dimensions last, the areas' first.
-        """
-        nodes = len(self.lineage)
-        blocks = np.random.default_rng(0).normal(size=(nodes // dimensions + 1, *[dimensions] * 2))
-        directions = np.linalg.qr(blocks).Q.reshape(-1, dimensions)[:nodes][::-1]
-        points = self.lineage @ directions
-        topics = points[: self.topic_count]
-        topics /= np.linalg.norm(topics, axis=1, keepdims=True)
-        points[self.topic_count :] /= np.sqrt(self.lineage.sum(axis=1).max(initial=1))
-        return radius * points
+def fold(directions: Array, dimensions: int) -> Array:
+    """Fit unit vectors into fewer dimensions. Axes stay at right angles while those last."""
+    axes = directions.shape[1]
+    blocks = np.random.default_rng(0).normal(size=(axes // dimensions + 1, dimensions, dimensions))
+    return _unit(directions @ np.linalg.qr(blocks).Q.reshape(-1, dimensions)[:axes])
 
 
 def draw_disc(areas: list[str]) -> Array:
@@ -69,3 +53,7 @@ def draw_disc(areas: list[str]) -> Array:
 def _prefixes(area: str) -> list[str]:
     levels = area.split(LEVEL_SEPARATOR) if area else []
     return [LEVEL_SEPARATOR.join(levels[: depth + 1]) for depth in range(len(levels))]
+
+
+def _unit(vectors: Array) -> Array:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -56,7 +56,8 @@ class Geometry {
   }
 }
 
-const known = (ids, cards) => [...new Set(ids)].filter((id) => cards.has(id));
+const known = (ids, cards) => ids.filter((id, at) => cards.has(id) && ids.indexOf(id) === at);
+const squaredWeight = (anchors) => anchors.reduce((sum, { weight }) => sum + weight * weight, 0);
 
 // The cards with the highest scores; ties stay in the order given.
 function best(cards, scoreOf, limit) {
@@ -74,45 +75,46 @@ export class Ranker {
   #items;
   #people;
   #dimensions;
-  #pinPoints = new Map();
 
   constructor(bundle) {
     this.#space = bundle.space;
     this.#geometry = new Geometry(bundle.space.curvature);
-    const placed = (cards) =>
-      new Map(cards.map((card) => [card.id, { card, point: this.#geometry.point(card.at) }]));
-    this.#topics = placed(bundle.topics);
-    this.#items = placed(bundle.items);
+    const placed = (cards, kind, weight) =>
+      new Map(
+        cards.map((card) => [card.id, { card, kind, weight, point: this.#geometry.point(card.at) }]),
+      );
+    this.#topics = placed(bundle.topics, "topic", bundle.space.pick_weight);
+    this.#items = placed(bundle.items, "item", 1);
     this.#people = bundle.people;
     this.#dimensions = (bundle.topics[0] ?? bundle.items[0])?.at.length ?? 0;
   }
 
   // The best items of a kind, leaving out those that are tapped or excluded.
   rankItems(kind, picks, taps, exclude = [], limit = DEFAULT_LIMIT) {
-    const owner = this.#place(picks, taps);
+    const owner = this.#profile(picks, taps);
     const hidden = new Set([...taps, ...exclude]);
     const shown = [...this.#items.values()].filter(
       ({ card }) => card.kind === kind && !hidden.has(card.id),
     );
     const scoreOf = ({ card, point }) =>
-      card.bias + this.#space.sharpness * this.#geometry.closeness(owner, point);
+      card.bias + this.#space.sharpness * this.#geometry.closeness(owner.point, point);
     return best(shown, scoreOf, limit).map(({ card: { card, point }, score }) => ({
       id: card.id,
       score,
-      why: this.#why(card.topics, point, picks, taps),
+      why: this.#why(card.topics, point, owner),
     }));
   }
 
   // The people whose pins are most like the owner. Exclude the owner's own id.
   rankPeople(picks, taps, exclude = [], limit = DEFAULT_LIMIT) {
-    const owner = this.#place(picks, taps);
+    const owner = this.#profile(picks, taps);
     const hidden = new Set(exclude);
     const shown = this.#people.filter((person) => !hidden.has(person.id));
-    const scoreOf = (person) => this.#geometry.likeness(owner, this.#atPins(person));
+    const scoreOf = (person) => this.#affinity(owner, this.#profile(person.pins, []));
     return best(shown, scoreOf, limit).map(({ card, score }) => ({
       id: card.id,
       score,
-      why: this.#why(card.pins, this.#atPins(card), picks, taps),
+      why: this.#why(card.pins, this.#profile(card.pins, []).point, owner),
     }));
   }
 
@@ -132,33 +134,30 @@ export class Ranker {
     return middle.at.map((x) => x / (1 + middle.gamma));
   }
 
-  #place(picks, taps) {
-    const weighted = (ids, cards, weight) =>
-      known(ids, cards).map((id) => ({ weight, point: cards.get(id).point }));
-    return this.#geometry.midpoint(
-      weighted(picks, this.#topics, this.#space.pick_weight).concat(weighted(taps, this.#items, 1)),
-      this.#space.origin_weight,
-      this.#dimensions,
-    );
+  // Someone's known picks and taps, their midpoint, and the length of their vector of weights.
+  #profile(picks, taps) {
+    const anchors = known(picks, this.#topics).map((id) => this.#topics.get(id));
+    for (const id of known(taps, this.#items)) anchors.push(this.#items.get(id));
+    return {
+      anchors,
+      point: this.#geometry.midpoint(anchors, this.#space.origin_weight, this.#dimensions),
+      length: Math.sqrt(squaredWeight(anchors)),
+    };
   }
 
-  #atPins({ pins }) {
-    const key = pins.join();
-    if (!this.#pinPoints.has(key)) this.#pinPoints.set(key, this.#place(pins, []));
-    return this.#pinPoints.get(key);
+  // How near two people are in the space, plus the cosine of what they share exactly.
+  #affinity(a, b) {
+    const both = squaredWeight(b.anchors.filter((anchor) => a.anchors.includes(anchor)));
+    const shared = both && both / (a.length * b.length);
+    const reach = Math.sqrt(a.point.radius * b.point.radius);
+    return shared + reach * this.#geometry.likeness(a.point, b.point);
   }
 
   // The reason is a pick that the card names, or else the most related pick or tap.
-  #why(topics, point, picks, taps) {
-    const shared = known(picks, this.#topics).find((pick) => topics.includes(pick));
-    if (shared !== undefined) return { topic: shared };
-    const reasons = (ids, cards, name) =>
-      known(ids, cards).map((id) => ({ why: { [name]: id }, at: cards.get(id).point }));
-    const [nearest] = best(
-      [...reasons(picks, this.#topics, "topic"), ...reasons(taps, this.#items, "item")],
-      ({ at }) => this.#geometry.likeness(point, at),
-      1,
-    );
-    return nearest?.score > RELATED ? nearest.card.why : null;
+  #why(topics, point, { anchors }) {
+    const named = anchors.find(({ kind, card }) => kind === "topic" && topics.includes(card.id));
+    const [nearest] = best(anchors, (anchor) => this.#geometry.likeness(point, anchor.point), 1);
+    const reason = named ?? (nearest?.score > RELATED ? nearest.card : null);
+    return reason && { [reason.kind]: reason.card.id };
   }
 }

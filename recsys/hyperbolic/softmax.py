@@ -1,0 +1,49 @@
+"""The product's objective: from the midpoint of some of a person's likes, predict the others."""
+
+import torch
+from torch import Tensor
+
+from recsys.hyperbolic.data import Space
+from recsys.hyperbolic.model import Evidence, Model, Progress, dense
+
+STEPS = 400
+BATCH = 256
+SHOWN_TAPS = (0.3, 0.9)
+# Some people are shown by their topics alone, as a newcomer is. The others show few of them.
+NEWCOMERS = 0.15
+SHOWN_TOPICS = 0.3
+# A person is shaken by this share of their radius. Without it the model learns people by heart.
+SHAKE = 0.45
+# Takes an item out of the softmax; an infinity would make 0 × ∞ where every item is shown.
+OUT_OF_REACH = 1e4
+
+
+def fit_softmax(
+    start: Space, evidence: Evidence, generator: torch.Generator, progress: Progress | None
+) -> Space:
+    model = Model(start, evidence.item_rows)
+    model.bias.data[:, 0] = torch.from_numpy(evidence.taps.sum(axis=0)).log() / 2
+    people = evidence.taps.shape[0]
+
+    def chance(*shape: int) -> Tensor:
+        return torch.rand(shape, generator=generator)
+
+    def loss() -> Tensor:
+        batch = torch.randperm(people, generator=generator)[:BATCH].numpy()
+        taps, topics = dense(evidence.taps[batch]), dense(evidence.topics[batch])
+        newcomer = chance(len(batch), 1) < NEWCOMERS
+        least, most = SHOWN_TAPS
+        share = ~newcomer * (least + (most - least) * chance(len(batch), 1))
+        shown = taps * (chance(*taps.shape) < share)
+        places = model.place(topics * (newcomer | (chance(*topics.shape) < SHOWN_TOPICS)), shown)
+        shake = torch.randn(places.shape, generator=generator) / places.shape[1] ** 0.5
+        places = places + SHAKE * shake * places.detach().norm(dim=1, keepdim=True)
+        log_chances = (model.scores(places) - OUT_OF_REACH * shown).log_softmax(dim=1)
+        hidden = taps - shown
+        # A person counts for all their taps, however many happen to be hidden.
+        weights = taps.sum(dim=1) / hidden.sum(dim=1).clamp_min(1)
+        error = -(weights * (log_chances * hidden).sum(dim=1)).mean()
+        return error + model.prior(evidence.item_topics) / people
+
+    model.minimise(loss, STEPS, progress)
+    return model.to_space()
