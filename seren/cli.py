@@ -42,7 +42,7 @@ def main() -> None:
         if os.environ.get("SEREN_MODE") != "scratch":
             sys.exit(rerun_in_scratch(arguments))
         execute_from_command_line(["seren", "migrate", "--verbosity=0", "--skip-checks"])
-    elif command == "migrate":
+    elif command in {"migrate", "restore"} and not only_asks:
         folders.create(folders.data_dir())
     elif command not in COMMANDS_WITHOUT_DATA and not only_asks and "--preview" not in arguments:
         require_data()

@@ -10,6 +10,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 IS_CHECKOUT = (PACKAGE_DIR.parent / "manage.py").exists()
 DATABASE_FILE = "seren.db"
 BROKER_FILE = "broker.db"
+SECRET_KEY_FILE = "secret-key"
 PUBLIC_URL_FILE = "public-url"
 
 
@@ -35,7 +36,7 @@ def secret_key(folder: Path) -> str:
     """The installation's key, made on first use. Empty while there is no data folder."""
     if not folder.is_dir():
         return ""
-    path = folder / "secret-key"
+    path = folder / SECRET_KEY_FILE
     if not path.exists():
         # A link appears whole or not at all, so processes that start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):

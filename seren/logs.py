@@ -1,8 +1,9 @@
-"""Log lines that hold no tokens, codes, reports or chat."""
+"""Log lines, one JSON object each, that hold no tokens, codes, reports or chat."""
 
+import json
 import logging
 import traceback
-from copy import copy
+from datetime import UTC, datetime
 from typing import Any
 
 # Their messages describe the program or the machine. Others may quote what somebody sent.
@@ -23,17 +24,24 @@ TELLING_ERRORS = {
 }
 
 
-class DiscreetFormatter(logging.Formatter):
+class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        record = copy(record)
-        record.exc_text = None
+        line: dict[str, Any] = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "process": record.process,
+        }
         if request := getattr(record, "request", None):
             # Django's message names the path, which may hold a code. Its pattern holds none.
             match = getattr(request, "resolver_match", None)
-            route = f"/{match.route}" if match else "(no route)"
-            record.msg = f"{getattr(record, 'status_code', '')} {route}"
-            record.args = ()
-        return super().format(record)
+            line["route"] = f"/{match.route}" if match else None
+            line["status"] = getattr(record, "status_code", None)
+        else:
+            line["message"] = record.getMessage()
+        if record.exc_info:
+            line["error"] = self.formatException(record.exc_info)
+        return json.dumps(line)
 
     def formatException(self, ei: Any) -> str:
         lines: list[str] = []

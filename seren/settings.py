@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "seren.rehearsal",
     "seren.roster",
     "seren.organising",
+    "seren.operating",
     "seren.people",
     "seren.insights",
     "seren.chat",
@@ -52,6 +53,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "seren.operating.metrics.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -165,6 +167,7 @@ ALLOWED_HOSTS = [
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 IS_HTTPS = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
+SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]  # Monitors ask behind the proxy.
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if IS_HTTPS else 0
 # HSTS for subdomains and preloading would bind hosts that are not Seren's.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -185,12 +188,13 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_ADMIN_BODY_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 DATA_UPLOAD_MAX_NUMBER_FILES = 5
 
+METRICS_TOKEN = env("SEREN_METRICS_TOKEN", "")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "logging.Formatter" if DEBUG else "seren.logs.DiscreetFormatter",
+            "class": "logging.Formatter" if DEBUG else "seren.logs.JsonFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },

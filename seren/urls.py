@@ -7,5 +7,6 @@ urlpatterns = [
     path("api/", include("seren.api_urls")),
     path("admin/", site.urls),
     path("projector/", include(projector.urlpatterns)),
+    path("", include("seren.operating.health")),
     path("", include("seren.people.pages.urls")),
 ]

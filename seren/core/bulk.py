@@ -1,6 +1,7 @@
 """Inserting a hall's worth of rows, without the model objects that slow `bulk_create` down."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from django.db import connection
@@ -14,20 +15,19 @@ def insert_columns(model: type[Model], columns: Mapping[str, Sequence[Any]], **s
 
     Every other field takes its value in `shared`, or else its default.
     """
-    fields: list[Field] = [
-        f for f in model._meta.concrete_fields if f is not model._meta.auto_field
-    ]
-    given = [field for name in columns for field in fields if field.name == name]
-    others = [field for field in fields if field not in given]
+    fields = {f.name: f for f in model._meta.concrete_fields if f is not model._meta.auto_field}
+    given = [fields.pop(name) for name in columns]
+    others = list(fields.values())
     same = [f.get_db_prep_save(shared.get(f.name, f.get_default()), connection) for f in others]
-    quote = connection.ops.quote_name
-    names = ", ".join(quote(field.column) for field in given + others)
-    head = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES "
-    one_row = f"({', '.join(['%s'] * len(fields))})"
+    rows = ((*row, *same) for row in zip(*columns.values(), strict=True))
+    insert_rows(model, given + others, rows)
 
-    rows, step = list(zip(*columns.values(), strict=True)), _MOST_PARAMETERS // len(fields)
+
+def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> None:
+    quote = connection.ops.quote_name
+    names = ", ".join(quote(field.column) for field in fields)
+    head = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES "
+    one_row, remaining = f"({', '.join(['%s'] * len(fields))})", iter(rows)
     with connection.cursor() as cursor:
-        for start in range(0, len(rows), step):
-            batch = rows[start : start + step]
-            values = [value for row in batch for value in (*row, *same)]
-            cursor.execute(head + ", ".join([one_row] * len(batch)), values)
+        while batch := list(islice(remaining, _MOST_PARAMETERS // len(fields))):
+            cursor.execute(head + ", ".join([one_row] * len(batch)), list(chain(*batch)))

@@ -7,8 +7,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+from recsys.talks.editing import adopt_tree
 from seren.core.errors import Refusal
-from seren.core.events.topics import check_tree_size, rename_topic, save_tree
+from seren.core.events.topics import check_tree_size, rename_topic
 from seren.core.formats.files import FormatError
 from seren.core.formats.topic_trees import MAX_TOPIC_LENGTH, Leaf, parse_tree, write_outline
 from seren.core.models import Event
@@ -76,7 +77,7 @@ def topics(request: HttpRequest, event: Event) -> HttpResponse:
         tree.full_clean()
         tree.read_tree()
         if tree.is_valid():
-            save_tree(event, tree.leaves)
+            adopt_tree(event, tree.leaves)
             after = set(event.topics.exclude(position=None).values_list("pk", flat=True))
             counts = {"added": len(after - set(before)), "removed": len(set(before) - after)}
             messages.success(request, _("Saved: %(added)d added, %(removed)d removed.") % counts)

@@ -91,6 +91,7 @@ RULES: dict[str, Personal | NotPersonal] = {
     "core.Update": NotPersonal("A short-lived copy of other rows; any erasure deletes them all."),
     "core.RateCount": NotPersonal("A short-lived count under a keyed hash."),
     "core.Job": NotPersonal("It holds only a task's name and an id."),
+    "operating.Heartbeat": NotPersonal("It concerns the workers."),
     "core.Artifact": NotPersonal("It holds population parameters only."),
     "privacy.Release": NotPersonal("It covers at least ten people."),
     "insights.FinalResults": NotPersonal("It holds released aggregates only."),

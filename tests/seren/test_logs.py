@@ -1,9 +1,10 @@
+import json
 import logging
 
 from django.http import HttpResponse
 from django.urls import path
 
-from seren.logs import DiscreetFormatter
+from seren.logs import JsonFormatter
 
 
 def broken(request, code):
@@ -21,8 +22,9 @@ def test_an_errors_log_names_the_place_and_none_of_the_data(client, settings, ca
     assert "SECRET1" in caplog.text
     assert "SECRET3" in caplog.text
 
-    logged = DiscreetFormatter().format(caplog.records[0])
-    assert logged.startswith("500 /invitation/<code>/\n")
-    assert "in broken" in logged
-    assert logged.endswith("ValueError")
+    logged = JsonFormatter().format(caplog.records[0])
+    line = json.loads(logged)
+    assert (line["level"], line["status"], line["route"]) == ("ERROR", 500, "/invitation/<code>/")
+    assert "in broken" in line["error"]
+    assert line["error"].endswith("ValueError")
     assert "SECRET" not in logged

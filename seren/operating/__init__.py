@@ -1,0 +1,1 @@
+"""For the operator: backups, health, metrics and the check before an event."""
