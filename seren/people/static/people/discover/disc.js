@@ -1,9 +1,9 @@
-// Drawing the Poincaré disc in SVG. Points come in the unit disc, and are drawn RADIUS times as far.
+// Drawing the Poincaré disc in SVG. Points come in the unit disc, which is drawn at RADIUS.
 
 const RADIUS = 158;
 const RIM_TEXT = 170;
 const LINE_HEIGHT = 15;
-const LONGEST_LABEL = 120;
+const LONGEST_LABEL = 140;
 // With more topics than this, only the picks are named on the disc.
 const FEW_TOPICS = 24;
 const GEODESIC_STEPS = 24;
@@ -39,11 +39,10 @@ function addDot(svg, point, r, kind) {
 }
 
 function shorten(label, width) {
-  const characters = [...label.textContent];
-  while (characters.length && label.getComputedTextLength() > width) {
-    characters.pop();
-    label.textContent = `${characters.join("").trimEnd()}…`;
-  }
+  const [characters, share] = [[...label.textContent], width / label.getComputedTextLength()];
+  if (share >= 1) return;
+  const fitting = Math.max(Math.floor(characters.length * share) - 2, 0);
+  label.textContent = `${characters.slice(0, fitting).join("").trimEnd()}…`;
 }
 
 /** An arc outside the area's topics, with as much of its name as fits and at least its number. */

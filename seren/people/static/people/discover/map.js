@@ -4,7 +4,6 @@ import { byId, copyOf, embedded, fill } from "../js/page.js";
 import { distance, drawDisc } from "./disc.js";
 import { listIn, tastes } from "./lists.js";
 
-const NEAREST = 3;
 const { separator } = embedded("setup");
 const names = (topics) => topics.map(({ name }) => name).join(", ");
 
@@ -25,16 +24,15 @@ export function mapSection(catalogue) {
       isPicked: picks.includes(topic.id),
     }));
     const areas = topAreas(topics);
-    const isPlaced =
-      topics.some(({ isPicked }) => isPicked) ||
-      taps.some((id) => catalogue.items.get(id)?.topics.length);
-    const place = isPlaced ? catalogue.ranker.placeOnDisc(picks, taps) : null;
+    const tapped = taps.flatMap((id) => catalogue.items.get(id)?.topics ?? []);
+    const own = topics.filter(({ id, isPicked }) => isPicked || tapped.includes(id));
+    const place = own.length ? catalogue.ranker.placeOnDisc(picks, taps) : null;
     const byDistance = (a, b) => distance(place, a.disc) - distance(place, b.disc);
     fill(section, {
       hasTopics: topics.length,
       noTopics: !topics.length,
       unplaced: !place,
-      nearest: place ? names([...topics].sort(byDistance).slice(0, NEAREST)) : "",
+      nearest: own.sort(byDistance)[0]?.name ?? "",
     });
     drawDisc(byId("disc"), areas, place);
     const key = areas.map((area) =>

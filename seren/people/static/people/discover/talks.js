@@ -1,6 +1,7 @@
 // Talks: suggestions, the programme by day, and an agenda that stays on the phone.
 
 import { byId, copyOf, element, fill, settings } from "../js/page.js";
+import { clockTime } from "../js/scene.js";
 import { calendarOf } from "./calendar.js";
 import { recall, remember } from "./memory.js";
 import * as lists from "./lists.js";
@@ -13,7 +14,6 @@ const format = (options) =>
   new Intl.DateTimeFormat(document.documentElement.lang, { timeZone: settings.zone, ...options });
 const DAY = format({ weekday: "long", day: "numeric", month: "long" });
 const SHORT_DAY = format({ weekday: "short", day: "numeric", month: "short" });
-const TIME = format({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
 // Without a time, a talk sorts last, is never over and clashes with nothing.
 function timed(talk) {
@@ -25,9 +25,9 @@ function timed(talk) {
 const isOver = (talk) => talk.end <= Date.now();
 const overlap = (a, b) => a !== b && a.start < b.end && b.start < a.end;
 
-function timeOf({ starts_at, ends_at, start, end }, withDay) {
+function timeOf({ starts_at, ends_at, start }, withDay) {
   if (!starts_at) return "";
-  const hours = ends_at ? `${TIME.format(start)}–${TIME.format(end)}` : TIME.format(start);
+  const hours = [starts_at, ends_at].filter(Boolean).map(clockTime).join("–");
   return withDay ? `${SHORT_DAY.format(start)}, ${hours}` : hours;
 }
 
@@ -47,8 +47,11 @@ export function talksSection(catalogue) {
     const talk = talksById.get(Number(card.dataset.talk));
     const isChosen = chosen.includes(talk);
     const clashes = chosen.filter((other) => isChosen && overlap(talk, other));
-    card.querySelector("[data-agenda]").setAttribute("aria-pressed", isChosen);
-    fill(card, { clashes: clashes.map(({ title }) => `“${title}”`).join(", ") });
+    fill(card, {
+      onAgenda: isChosen,
+      offAgenda: !isChosen,
+      clashes: clashes.map(({ title }) => `“${title}”`).join(", "),
+    });
   }
 
   // The card stays where it is, so that a slip of the thumb can be undone.
