@@ -2,7 +2,7 @@ import json
 import logging
 
 from django.http import HttpResponse
-from django.urls import path
+from django.urls import include, path
 
 from seren.logs import JsonFormatter
 
@@ -11,7 +11,7 @@ def broken(request, code):
     return HttpResponse(int(request.POST["message"]))
 
 
-urlpatterns = [path("invitation/<code>/", broken)]
+urlpatterns = [path("invitation/<code>/", broken), path("", include("seren.urls"))]
 
 
 def test_an_errors_log_names_the_place_and_none_of_the_data(client, settings, caplog, db):
