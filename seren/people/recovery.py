@@ -63,6 +63,8 @@ def merge(keep: Attendee, duplicate: Attendee, organiser: User) -> None:
     for name in _KEPT_IF_SET:
         setattr(keep, name, getattr(keep, name) or getattr(duplicate, name))
     keep.on_projector &= duplicate.on_projector
+    # Both phones are told, in case the two entries were not one person after all.
+    _log(keep, StaffAction.Kind.MERGE, organiser, duplicate)
     broadcast(keep.event_id, [News(SIGNED_OUT, {}, [duplicate.pk])])
     account = duplicate.user
     duplicate.delete()
@@ -71,7 +73,6 @@ def merge(keep: Attendee, duplicate: Attendee, organiser: User) -> None:
         drop_account_if_unused(account)
     if live:
         broadcast(keep.event_id, seat_news(live, set(filter(None, touched))))
-    _log(keep, StaffAction.Kind.MERGE, organiser)
     if duplicate.removed_at:
         remove(keep)
 
@@ -91,9 +92,10 @@ def _hand_over_rows(duplicate: Attendee, keep: Attendee) -> None:
                 rows.filter(pk=pk).update(**{column: keep})
 
 
-def _log(attendee: Attendee, kind: StaffAction.Kind, organiser: User) -> None:
+def _log(attendee: Attendee, kind: StaffAction.Kind, organiser: User, *also: Attendee) -> None:
     action = attendee.staff_actions.create(kind=kind, organiser=organiser.username)
-    broadcast(attendee.event_id, [News("staff_action", _describe(action), [attendee.pk])])
+    told = [person.pk for person in (attendee, *also)]
+    broadcast(attendee.event_id, [News("staff_action", _describe(action), told)])
 
 
 def _describe(action: StaffAction) -> dict[str, Any]:

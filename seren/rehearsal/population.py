@@ -11,6 +11,7 @@ from seren.core.formats.tables import read_table
 from seren.core.formats.topic_trees import parse_tree
 
 T = TypeVar("T")
+TOPICS_FILE, PEOPLE_FILE = "topics.csv", "people.csv"
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,10 @@ class Population:
 
 
 def read_population(folder: Path) -> Population:
-    tree = _read(folder / "topics.csv", parse_tree)
-    return Population(tree, _read(folder / "people.csv", lambda data: _parse_people(data, tree)))
+    if not folder.is_dir():
+        raise FormatError(f"{folder} is not a folder with {TOPICS_FILE} and {PEOPLE_FILE} in it.")
+    tree = _read(folder / TOPICS_FILE, parse_tree)
+    return Population(tree, _read(folder / PEOPLE_FILE, lambda data: _parse_people(data, tree)))
 
 
 def _read(path: Path, parse: Callable[[bytes], T]) -> T:

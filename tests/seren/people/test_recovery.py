@@ -11,6 +11,7 @@ from seren.core.errors import NotFound, Refusal
 from seren.core.events.access import access_attendee
 from seren.core.events.joining import join, sign_in
 from seren.core.jobs.running import run_pending
+from seren.core.models import Update
 from seren.people.blocking import block
 from seren.people.recovery import describe_staff_actions, issue_recovery_code, merge
 from seren.people.removal import remove
@@ -88,3 +89,11 @@ def test_merging_in_a_removed_entry_takes_the_other_from_its_table():
     old.refresh_from_db()
     merge(new, old, make_organiser())
     assert seat_of(new, round_).table is None
+
+
+def test_the_phone_that_a_merge_signs_out_is_first_told_why():
+    keep, duplicate = make_attendees(make_event(), 2, here=False)
+    gone = duplicate.pk
+    merge(keep, duplicate, make_organiser())
+    heard = [u.kind for u in Update.objects.order_by("number") if gone in (u.recipients or [])]
+    assert heard == ["staff_action", "signed_out"]

@@ -68,6 +68,12 @@ def test_the_command_names_a_bad_option(folder):
     assert "--group-size must be from 2 to 10" in result.stderr
 
 
+def test_the_command_does_not_write_over_its_population(folder):
+    people = (folder / "people.csv").read_bytes()
+    assert "would overwrite" in rehearse(folder, "--out", folder / "people.csv").stderr
+    assert (folder / "people.csv").read_bytes() == people
+
+
 @pytest.mark.django_db
 def test_reports_carry_interest_only_as_far_as_epsilon_lets_them(folder):
     rehearsal, [informed] = play(folder, rounds=1, epsilon=8)

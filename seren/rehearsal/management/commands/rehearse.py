@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from codecs import BOM_UTF8
 from dataclasses import fields
@@ -7,6 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.template.defaultfilters import pluralize
 from rich.console import Console
 from rich.progress import Progress
 
@@ -15,7 +17,7 @@ from privacy.device.reports import to_hundredths
 from privacy.device.topic_line import MAX_PICKS
 from seren.core.errors import Refusal
 from seren.core.formats.safe_csv import write_csv
-from seren.rehearsal.population import read_population
+from seren.rehearsal.population import PEOPLE_FILE, TOPICS_FILE, read_population
 from seren.rehearsal.rehearsal import Outcome, Rehearsal, Script
 
 RANGES = {"rounds": (1, 100), "group_size": (2, 10), "pinned": (0, MAX_PICKS)}
@@ -44,8 +46,7 @@ class Command(BaseCommand):
             if not least <= options[name] <= most:
                 raise CommandError(f"--{name.replace('_', '-')} must be from {least} to {most}.")
         out: Path = options["out"]
-        if out.is_dir() or not out.parent.is_dir():
-            raise CommandError(f"--out must name a file in a folder that exists, not {out}.")
+        check_destination(out, options["population"])
         script = Script(**{field.name: options[field.name] for field in fields(Script)})
         try:
             to_hundredths(script.epsilon)
@@ -71,11 +72,21 @@ class Command(BaseCommand):
         out.write_bytes(write_csv([("round", "table", "person"), *rows]).removeprefix(BOM_UTF8))
 
 
+def check_destination(out: Path, population: Path) -> None:
+    """Before the rehearsal, so that its work is not lost at the end."""
+    if out.is_dir() or not out.parent.is_dir():
+        raise CommandError(f"--out must name a file in a folder that exists, not {out}.")
+    if not os.access(out if out.exists() else out.parent, os.W_OK):
+        raise CommandError(f"You have no permission to write {out}.")
+    if out.resolve() in [(population / name).resolve() for name in (TOPICS_FILE, PEOPLE_FILE)]:
+        raise CommandError(f"--out would overwrite the population's own {out.name}.")
+
+
 def describe(outcome: Outcome, script: Script) -> str:
     parts = [
-        f"{len(outcome.tables)} tables",
+        f"{len(outcome.tables)} table{pluralize(len(outcome.tables))}",
         f"shared interest {outcome.affinity:.3f}",
-        f"{outcome.repeats} repeats",
+        f"{outcome.repeats} repeat{pluralize(outcome.repeats)}",
     ]
     if outcome.ratings:
         parts.append(f"mean rating {fmean(outcome.ratings):.2f}")
