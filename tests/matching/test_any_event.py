@@ -1,4 +1,4 @@
-"""Whatever people and organisers do, in any order, the seats stay lawful and nobody is forgotten."""
+"""Whatever people do, in any order, the seats stay lawful and nobody is forgotten."""
 
 from contextlib import suppress
 from itertools import combinations
