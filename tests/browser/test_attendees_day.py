@@ -44,6 +44,8 @@ def test_the_attendees_day(venue, new_phone):
 
     ada.table_number()
     ben.say("I’m by the <b>window</b>")
+    ada.tap("New message ↓")
+    ada.stops_seeing("New message")
     ada.sees("I’m by the <b>window</b>")
     venue.run(CLOSE)
     ben.tap("Rate your meeting")
@@ -151,3 +153,15 @@ def test_the_timetable_and_staff_actions_arrive_live(venue, new_phone):
     phone.sees("code was issued for you")
     phone.open().sees("Check-in opens")
     phone.stops_seeing("code was issued for you")
+
+
+def test_a_rating_needs_a_number_unless_nobody_came(venue, seated):
+    seated.tap("Rate this meeting")
+    seated.tap("Save")
+    seated.sees("Choose a number first")
+    seated.tick("Keep in touch")
+    seated.sees("no contact details to share")
+    seated.tick("Did not come")
+    seated.tap("Save")
+    seated.sees("Your answers are saved")
+    assert venue.run("event.attendees.get(name='Ben').presence.state") == "asked"

@@ -91,7 +91,15 @@ def tour(venue, phone):
     phone.tap("Pause")
     phone.sees("until you say so")
     yield "paused"
-    venue.run("Event.objects.filter(pk=event.pk).update(ends_at=event.rounds.get().published_at)")
+    phone.tap("Count me back in")
+    phone.stops_seeing("until you say so")
+    venue.run("rounds.close(event.rounds.get())")
+    venue.run("len(f.make_attendees(event, 2))")
+    venue.seat_everyone()
+    venue.run("rounds.close(event.rounds.last())")
+    phone.sees("How was round 2?")
+    yield "prompt"
+    venue.run("Event.objects.filter(pk=event.pk).update(ends_at='2020-01-01T00:00Z')")
     phone.open().sees("One last question")
     yield "ended"
     venue.run("from seren.people.removal import remove; remove(mei)")

@@ -7,6 +7,7 @@ import { clockTime } from "./scene.js";
 const SPOKEN_FOR_MS = 15_000;
 const [log, form] = [byId("chat-log"), byId("chat-form")];
 const isMine = ({ author }) => author.id === Number(settings.attendee);
+const markRead = () => fill(document, { unread: false });
 
 function line(message) {
   const { id, author, text, sent_at: sentAt } = message;
@@ -30,10 +31,11 @@ function waitingLine({ body: { text } }) {
 }
 
 // The log itself is silent, or a screen reader would read out its whole history on loading.
-function speak({ author, text }) {
+function announce({ author, text }) {
   const spoken = element("p", { textContent: `${author.name}: ${text}` });
   byId("chat-spoken").append(spoken);
   setTimeout(() => spoken.remove(), SPOKEN_FOR_MS);
+  fill(document, { unread: form.getBoundingClientRect().top > innerHeight });
 }
 
 /** `meeting()` gives the id of the meeting whose chat is on show, if any is. */
@@ -48,13 +50,14 @@ export function startChat(live, meeting) {
       if (stale.delete(message.id)) continue;
       const later = [...log.children].find((item) => Number(item.dataset.message) > message.id);
       log.insertBefore(line(message), later ?? null);
-      if (!heard.has(message.id) && !isMine(message)) speak(message);
+      if (!heard.has(message.id) && !isMine(message)) announce(message);
       heard.add(message.id);
     }
     for (const item of stale.values()) item.remove();
     const unsent = waiting("message").filter((letter) => letter.meeting === meeting());
     byId("chat-waiting").replaceChildren(...unsent.map(waitingLine));
     fill(document, { noMessages: !messages.length && !unsent.length });
+    if (!messages.length) markRead();
   }
 
   form.addEventListener("submit", (event) => {
@@ -67,6 +70,7 @@ export function startChat(live, meeting) {
   outbox.addEventListener("sent", ({ detail: { letter, answer } }) => {
     if (letter.kind === "message") live.apply("message", answer);
   });
+  new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && markRead()).observe(form);
   outbox.addEventListener("change", draw);
   live.addEventListener("change", draw);
   draw();

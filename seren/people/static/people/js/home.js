@@ -40,7 +40,9 @@ function drawTable(table) {
   drawnMates = live.mates.length;
   if (!table) return;
   byId("mates").replaceChildren(...live.mates.map(card));
-  const steps = table.opener.map((textContent) => element("li", { textContent }));
+  // An opener from before a block may name the blocked.
+  const opener = table.people.some(({ id }) => live.hides(id)) ? [] : table.opener;
+  const steps = opener.map((textContent) => element("li", { textContent }));
   byId("opener").replaceChildren(...steps);
   linkToRating(byId("rate-this"), table.meeting);
 }
