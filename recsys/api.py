@@ -113,7 +113,7 @@ class Contact(AttendeeEndpoint):
         operation_id="share_contact", request=serializers.SharedContactSerializer, responses=DONE
     )
     def put(self, request: Request, slug: str, item: int) -> Response:
-        """Give your name and this address to the sponsor of a campaign that you have tapped."""
+        """Give your name, organisation and this address to a tapped campaign's sponsor."""
         email = self.read(serializers.SharedContactSerializer)["email"]
         taps.share_contact(self.attendee, item, email)
         return Response(status=204)

@@ -24,7 +24,7 @@ from seren.core.models import Event
 
 Json = dict[str, Any]
 
-LONGEST_TALK_TEXT = 280
+SHORTEST_TALK_TEXT, LONGEST_TALK_TEXT = 60, 280
 TALK_TEXT_IN_ALL = 200_000
 """Characters, shared among the talks, so that a huge programme still makes a small download."""
 CARDS_A_SECOND = 250
@@ -113,7 +113,7 @@ def _build(event: Event, topics: list[Json], items: list[Json], people: list[Jso
         }
     )
     return Bundle(
-        gzipped=gzip.compress(content, compresslevel=6, mtime=0),
+        gzipped=gzip.compress(content, mtime=0),
         etag=f'W/"{_digest(content)}"',
         people=frozenset(person["id"] for person in people),
         items=frozenset(item_topics),
@@ -147,7 +147,7 @@ def _items(event: Event) -> list[Json]:
 
 
 def _talk(event: Event, talk: Item, text_length: int) -> Json:
-    text = " ".join(talk.text.split())
+    text = " ".join(talk.text.split()) if text_length >= SHORTEST_TALK_TEXT else ""
     if len(text) > text_length:
         text = text[:text_length].rsplit(" ", 1)[0] + "…"
     return {

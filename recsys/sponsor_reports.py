@@ -21,6 +21,7 @@ class Figure(NamedTuple):
 
 class Contact(NamedTuple):
     name: str
+    organisation: str
     email: str
 
 
@@ -37,7 +38,7 @@ class SponsorReport:
                 (_("Campaign"), self.campaign.title),
                 *((f"{f.label} {f.unit}".strip(), f.value, f.note) for f in self.figures),
                 (),
-                (_("Name"), _("E-mail address")),
+                (_("Name"), _("Organisation"), _("E-mail address")),
                 *self.contacts,
             ]
         )
@@ -53,7 +54,9 @@ def sponsor_report(campaign: Item) -> SponsorReport:
 def contacts(campaign: Item) -> list[Contact]:
     """Not those whom the organiser has removed, since they could no longer withdraw."""
     shared = campaign.taps.filter(attendee__removed_at=None).exclude(shared_email="")
-    rows = shared.order_by("attendee__name", "pk").values_list("attendee__name", "shared_email")
+    rows = shared.order_by("attendee__name", "pk").values_list(
+        "attendee__name", "attendee__organisation", "shared_email"
+    )
     return [Contact(*row) for row in rows]
 
 

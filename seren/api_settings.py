@@ -26,8 +26,16 @@ sends only a report.
 
 **Live updates.** `GET /api/v1/events/{slug}/stream` takes the same token, and answers with
 server-sent events for as long as it is open: `seat` (a Seat), `round` (a Round), `presence`
-(a Presence), `reset` (fetch the state again) and `signed_out`. Start it with `?cursor=` from the
-state, and resume it with `Last-Event-ID`. Or poll `GET /api/v1/events/{slug}/state`.
+(a Presence), `timetable` (the state's `next_round` and `check_in_opens_at`), `message` (a Message),
+`announcement` (an Announcement), `connection` (a Connection), `staff_action` (a StaffAction),
+`reset` (fetch the state again) and `signed_out`. Start it with `?cursor=` from the state, and
+resume it with `Last-Event-ID`. Or poll `GET /api/v1/events/{slug}/state`.
+
+**Notifications.** Browsers can subscribe to web push. A native app keeps the stream open while it
+is in front, and schedules a local notification for `next_round`.
+
+**Suggestions.** Download the `bundle`, which is the same for everyone, and rank it on the device.
+No request may depend on that ranking. A client without picks asks for `suggestions` instead.
 """
 SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Seren",

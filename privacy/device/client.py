@@ -237,7 +237,7 @@ class Client:
         self._call("PUT" if wanted else "DELETE", f"taps/{item:d}")
 
     def share_contact(self, campaign: int, email: str) -> None:
-        """Give your name and this address to the sponsor, once you are `interested`."""
+        """Give the sponsor your name, organisation and this address, after `interested`."""
         self._call("PUT", f"taps/{campaign:d}/contact", {"email": email})
 
     def withdraw_contact(self, campaign: int) -> None:

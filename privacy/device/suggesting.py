@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from .ranking import DEFAULT_LIMIT, Ranker
+from .ranking import DEFAULT_LIMIT, Id, Ranker
 
 Json = dict[str, Any]
 
@@ -22,7 +22,7 @@ class Suggester:
         self,
         kind: str,
         owner: int,
-        topics: Sequence[int],
+        topics: Sequence[Id],
         discoveries: Mapping[str, Any],
         now: datetime,
         limit: int = DEFAULT_LIMIT,

@@ -91,7 +91,8 @@ def test_the_report_names_only_those_who_still_consent(visit, event, download):
     offer, other = make_campaign(event), make_campaign(event)
     names = ("=Ada()<b>", "Only tapped", "Withdrew", "Erased", "Removed", "Elsewhere")
     ada, _, withdrew, erased, removed, elsewhere = people = [
-        make_attendee(event, name=name, contact_email="private@example.org") for name in names
+        make_attendee(event, name=name, organisation="Lab", contact_email="private@example.org")
+        for name in names
     ]
     for person in people:
         tap(person, offer.pk)
@@ -103,7 +104,7 @@ def test_the_report_names_only_those_who_still_consent(visit, event, download):
     erase(erased)
     remove(removed)
 
-    assert download(offer) == ([""] * 4, [["'=Ada()<b>", "given@example.org"]])
+    assert download(offer) == ([""] * 4, [["'=Ada()<b>", "Lab", "given@example.org"]])
     page = visit(f"campaigns/{offer.pk}/report/")
     assert "=Ada()&lt;b&gt;" in page
     assert "Withheld until" in page
