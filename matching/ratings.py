@@ -5,16 +5,19 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from matching.connections import announce_connections
 from matching.jobs import request_retraining
+from matching.meetings import answers_at
 from matching.models import Mark, Presence, Rating, Seat
 from matching.preferences import blocked_by
 from matching.presence import change_states, checked_in
 from seren.core.errors import NotFound, Refusal
-from seren.core.events.access import require_open
+from seren.core.events.access import lock_event, require_open
 from seren.core.models import Attendee
+from seren.core.prepared import Prepared
 
 RATING_MODEL = "ratings"
 # A hall rates within moments of each other; one training should cover them all.
@@ -31,42 +34,47 @@ def rate(
 ) -> None:
     """Store or replace the answers for a seat from `access_meeting`."""
     require_open(attendee.event)
-    at_table = Seat.objects.filter(round=seat.round_id, table=seat.table)
-    seats = {each.attendee_id: each for each in at_table.select_for_update().order_by("pk")}
+    lock_event(attendee.event_id, shared=True)
+    seats = {each.attendee_id: each for each in _lock_table(seat.round_id, seat.table)}
     if attendee.pk not in seats:
         raise NotFound("not_your_meeting", _("You did not sit at this meeting."))
     ticked, missed = set(keep_in_touch), set(absent)
     _check(seat, seats.keys() - {attendee.pk}, value, ticked, missed)
 
-    marks = dict.fromkeys(sorted(ticked), Mark.Kind.KEEP_IN_TOUCH)
-    marks |= dict.fromkeys(sorted(missed), Mark.Kind.ABSENT)
-    rating = Rating(seat=seat, value=value)
-    marks_before = dict(rating.marks.values_list("person", "kind"))
-    if marks == marks_before and Rating.objects.filter(seat=seat, value=value).exists():
+    marks: dict[str, list[int]] = {
+        Mark.Kind.KEEP_IN_TOUCH: sorted(ticked),
+        Mark.Kind.ABSENT: sorted(missed),
+    }
+    before = answers_at({seat.pk}).get(seat.pk, {})
+    if before == {"value": value, **marks}:
         return  # Or it would count among the changes behind which a release hides one person's.
-    rating.save()
-    ticked_before = {pk for pk, kind in marks_before.items() if kind == Mark.Kind.KEEP_IN_TOUCH}
-    if marks_before:
+    rating = Rating(seat=seat, value=value)
+    rating.save(force_insert=not before)
+    if before:
         rating.marks.all().delete()
-    Mark.objects.bulk_create(Mark(rating=rating, person_id=pk, kind=k) for pk, k in marks.items())
-    if (
-        missed
-        or Mark.Kind.ABSENT in marks_before.values()
-        or any(each.absent for each in seats.values())
-    ):
+    Mark.objects.bulk_create(
+        Mark(rating=rating, person_id=pk, kind=kind) for kind in marks for pk in marks[kind]
+    )
+    if missed or before.get(Mark.Kind.ABSENT) or any(each.absent for each in seats.values()):
         _settle_absences(attendee, seat, seats)
+    announce_connections(attendee, ticked.difference(before.get(Mark.Kind.KEEP_IN_TOUCH, ())))
+    # Last, so that every rater locks in one order: seats, presence, the feed, the job.
     request_retraining(attendee.event_id, _GATHERING_TIME)
-    announce_connections(attendee, ticked - ticked_before)
+
+
+@Prepared
+def _lock_table(round_id: int, table: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(round=round_id, table=table).select_for_update().order_by("pk")
 
 
 def _check(
     seat: Seat, mates: set[int], value: int | None, ticked: set[int], missed: set[int]
 ) -> None:
     # A phone that was offline may still show someone who has since got up.
-    strangers = (ticked | missed) - mates
-    gone = Seat.objects.filter(round=seat.round_id, left_table=seat.table).exclude(pk=seat.pk)
-    if strangers and gone.filter(attendee__in=strangers).count() < len(strangers):
-        raise Refusal("not_a_table_mate", _("You can mark only the people at your table."))
+    if strangers := (ticked | missed) - mates:
+        gone = Seat.objects.filter(round=seat.round_id, left_table=seat.table).exclude(pk=seat.pk)
+        if gone.filter(attendee__in=strangers).count() < len(strangers):
+            raise Refusal("not_a_table_mate", _("You can mark only the people at your table."))
     if ticked & missed:
         raise Refusal("ticked_and_absent", _("You cannot tick someone who did not come."))
     if value is None and mates - missed - blocked_by(seat.attendee):
