@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
-LEVEL_SEPARATOR = " › "
 
 
 @dataclass(frozen=True)

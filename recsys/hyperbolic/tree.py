@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from recsys.hyperbolic.data import LEVEL_SEPARATOR, Array
+from recsys.hyperbolic.data import Array
+from seren.core.formats.topic_trees import LEVEL_SEPARATOR
 
 MAP_RADIUS = 0.86
 MAP_STAGGER = 0.12

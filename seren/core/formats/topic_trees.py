@@ -17,6 +17,7 @@ MAX_AREA_LENGTH = 400
 MAX_TOPIC_LENGTH = 200
 MAX_DEPTH = 10
 ONLY_AREA = "Topics"
+LEVEL_SEPARATOR = " › "
 
 _CHARACTERS_TO_JUDGE_BY = 5000
 _AREA = ("area", "areas", "category", "track", "theme", "group")
@@ -100,7 +101,7 @@ def _outline_leaves(text: str) -> Iterator[tuple[int, str, str]]:
         if index + 1 < len(entries) and entries[index + 1][1] > depth:
             above.append((depth, name.removesuffix(":")))
         else:
-            area = " / ".join(parent for _depth, parent in above)
+            area = LEVEL_SEPARATOR.join(parent for _depth, parent in above)
             yield line, area or (ONLY_AREA if is_flat else name), name
 
 

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from matching.preferences import blocked_by
-from recsys.hyperbolic.data import LEVEL_SEPARATOR
+from seren.core.formats.topic_trees import LEVEL_SEPARATOR
 from seren.core.models import Attendee
 from seren.people.pages.page import attendee_page, show
 

@@ -25,7 +25,7 @@ def test_one_tree_however_it_is_written(text):
 
 def test_deeper_levels_join_into_the_area():
     text = b"Data\n  Stores\n    SQL\n  Search\nCareers"
-    assert parse_tree(text) == [("Data / Stores", "SQL"), ("Data", "Search"), ("Careers",) * 2]
+    assert parse_tree(text) == [("Data › Stores", "SQL"), ("Data", "Search"), ("Careers",) * 2]
 
 
 def test_a_flat_list_is_one_area():
