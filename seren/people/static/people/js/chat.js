@@ -7,7 +7,17 @@ import { clockTime } from "./scene.js";
 const SPOKEN_FOR_MS = 15_000;
 const [log, form] = [byId("chat-log"), byId("chat-form")];
 const isMine = ({ author }) => author.id === Number(settings.attendee);
-const markRead = () => fill(document, { unread: false });
+let hasNews = false;
+
+function pointToNews(isInView) {
+  hasNews &&= !isInView;
+  fill(document, { unread: hasNews });
+}
+
+// The margin is for the tabs, which cover the foot of the screen.
+const watcher = new IntersectionObserver((seen) => pointToNews(seen.at(-1).isIntersecting), {
+  rootMargin: "0px 0px -60px",
+});
 
 function line(message) {
   const { id, author, text, sent_at: sentAt } = message;
@@ -35,7 +45,10 @@ function announce({ author, text }) {
   const spoken = element("p", { textContent: `${author.name}: ${text}` });
   byId("chat-spoken").append(spoken);
   setTimeout(() => spoken.remove(), SPOKEN_FOR_MS);
-  fill(document, { unread: form.getBoundingClientRect().top > innerHeight });
+  hasNews = true;
+  // Watching afresh reports where the form is once the message has been laid out.
+  watcher.unobserve(form);
+  watcher.observe(form);
 }
 
 /** `meeting()` gives the id of the meeting whose chat is on show, if any is. */
@@ -57,7 +70,7 @@ export function startChat(live, meeting) {
     const unsent = waiting("message").filter((letter) => letter.meeting === meeting());
     byId("chat-waiting").replaceChildren(...unsent.map(waitingLine));
     fill(document, { noMessages: !messages.length && !unsent.length });
-    if (!messages.length) markRead();
+    if (!messages.length) pointToNews(true);
   }
 
   form.addEventListener("submit", (event) => {
@@ -70,7 +83,6 @@ export function startChat(live, meeting) {
   outbox.addEventListener("sent", ({ detail: { letter, answer } }) => {
     if (letter.kind === "message") live.apply("message", answer);
   });
-  new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && markRead()).observe(form);
   outbox.addEventListener("change", draw);
   live.addEventListener("change", draw);
   draw();
