@@ -26,7 +26,8 @@ def download(phone, name):
 
 
 def test_the_attendees_day(venue, new_phone):
-    ada, ben = new_phone(viewport={"width": 320, "height": 568}), new_phone()
+    ada, ben = new_phone(), new_phone()
+    ada.page.set_viewport_size({"width": 320, "height": 568})
     ada.join("Ada")
     ada.pick(["Web basics"])
     ada.send_report()
