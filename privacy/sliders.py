@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from privacy.models import SliderList
 from seren.core.errors import Refusal
 from seren.core.events.access import lock_event
 from seren.core.models import Event
+from seren.core.prepared import Prepared
 
 MAX_SLIDERS = 8
 
@@ -37,7 +39,12 @@ def save_sliders(event: Event, questions: Sequence[Question]) -> None:
 
 
 def current_sliders(event: Event) -> SliderList | None:
-    return event.slider_lists.order_by("version").last()
+    return _latest.first(event.pk)
+
+
+@Prepared
+def _latest(event_id: int) -> QuerySet[SliderList]:
+    return SliderList.objects.filter(event=event_id).order_by("-version")[:1]
 
 
 def describe_sliders(event: Event) -> dict[str, Any] | None:

@@ -1,15 +1,22 @@
 """Rate limits, counted in the database so that several processes cannot race past them."""
 
+import random
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from django.db.models import F
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from seren.core.errors import TooMany
 from seren.core.models import RateCount
+from seren.core.prepared import execute
+
+_TRIES_A_ROW = 1000
+_COUNT = """
+    INSERT INTO core_ratecount ("key", "count", expires_at) VALUES (%s, 1, %s) ON CONFLICT ("key")
+    DO UPDATE SET "count" = core_ratecount."count" + 1 WHERE core_ratecount."count" < %s
+"""
 
 
 @dataclass(frozen=True)
@@ -23,21 +30,21 @@ class Limit:
 
         Call this outside any transaction that a failed try would roll back.
         """
-        key, window_end = self._window(who)
-        fresh = RateCount(key=key, expires_at=datetime.fromtimestamp(window_end, UTC))
-        RateCount.objects.bulk_create([fresh], ignore_conflicts=True)
-        if not RateCount.objects.filter(key=key, count__lt=self.times).update(count=F("count") + 1):
+        # A row stays locked until its try commits, so a crowd's limit is shared out among several.
+        rows = max(1, self.times // _TRIES_A_ROW)
+        key, window_end = self._window(who, random.randrange(rows))
+        if not execute(_COUNT, key, datetime.fromtimestamp(window_end, UTC), self.times // rows):
             minutes = int(window_end - time.time()) // 60 + 1
             raise TooMany("rate_limited", _("Too many tries. Try again in %d min.") % minutes)
 
     def forgive(self, who: object) -> None:
-        """Start counting afresh, after a try that succeeded."""
+        """Start counting afresh, after a try that succeeded. For limits that fit in one row."""
         RateCount.objects.filter(key=self._window(who)[0]).delete()
 
-    def _window(self, who: object) -> tuple[str, int]:
+    def _window(self, who: object, row: int = 0) -> tuple[str, int]:
         window_end = (int(time.time()) // self.seconds + 1) * self.seconds
         # Keyed, so that the table holds no readable addresses.
-        key = salted_hmac(self.name, f"{who} {window_end}", algorithm="sha256").hexdigest()
+        key = salted_hmac(self.name, f"{who} {row} {window_end}", algorithm="sha256").hexdigest()
         return key, window_end
 
 

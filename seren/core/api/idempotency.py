@@ -20,12 +20,18 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from seren.core.errors import Conflict, NotAllowed, Refusal
 from seren.core.models import Receipt, User
+from seren.core.prepared import execute
 
 HEADER = "Idempotency-Key"
 LIFETIME = timedelta(hours=24)
 SHORTEST_SECRET_KEY = 22  # 128 bits in base64.
 _FEWEST_DISTINCT_CHARACTERS = 6
 _NONCE_BYTES = 12
+_TAKE = """
+    INSERT INTO core_receipt (digest, user_id, attendee_id, sealed, created_at)
+    VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING
+"""
+_SEAL = "UPDATE core_receipt SET user_id = %s, attendee_id = %s, sealed = %s WHERE digest = %s"
 
 Owners = dict[str, int]
 """A receipt's `user_id` and `attendee_id`, as far as they are known."""
@@ -54,13 +60,13 @@ class Attempt:
         self._digest = salted_hmac("receipt", secret, algorithm="sha256").hexdigest()
         self._cipher = AESGCM(salted_hmac("receipt seal", secret, algorithm="sha256").digest())
         self._request = json.dumps(request, sort_keys=True).encode()
-        self._receipt = Receipt.objects.filter(pk=self._digest)
 
     def begin(self, owners: Owners) -> Response | None:
         """Take the key, or return its earlier answer."""
         # This insert waits for a simultaneous twin to commit, and then gives way to it.
-        Receipt.objects.bulk_create([Receipt(pk=self._digest, **owners)], ignore_conflicts=True)
-        sealed = bytes(self._receipt.values_list("sealed", flat=True).get())
+        if execute(_TAKE, self._digest, *_columns(owners), b"", timezone.now()):
+            return None
+        sealed = bytes(Receipt.objects.get(pk=self._digest).sealed)
         if not sealed:
             return None
         try:
@@ -76,11 +82,15 @@ class Attempt:
         nonce = secrets.token_bytes(_NONCE_BYTES)
         text = json.dumps([response.status_code, response.data], cls=JSONEncoder).encode()
         sealed = nonce + self._cipher.encrypt(nonce, text, self._request)
-        self._receipt.update(sealed=sealed, **owners)
+        execute(_SEAL, *_columns(owners), sealed, self._digest)
 
     def abandon(self) -> None:
         """A refused write leaves its key free for another try."""
-        self._receipt.filter(sealed=b"").delete()
+        Receipt.objects.filter(pk=self._digest, sealed=b"").delete()
+
+
+def _columns(owners: Owners) -> tuple[int | None, int | None]:
+    return owners.get("user_id"), owners.get("attendee_id")
 
 
 def forget_old_receipts() -> None:

@@ -1,11 +1,13 @@
 """The base of every endpoint. A subclass gets idempotency and a rate limit on all its writes."""
 
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
@@ -23,6 +25,12 @@ from seren.core.events.access import access_attendee
 from seren.core.models import Attendee, User
 
 WRITES_BY_ACCOUNT = Limit("write", times=300, seconds=60)
+_sqlite_writer = threading.Lock()
+
+
+def _turn_to_write() -> AbstractContextManager[object]:
+    """SQLite's own queue of writers sleeps for up to 100 ms at a time, and lets latecomers pass."""
+    return _sqlite_writer if connection.vendor == "sqlite" else nullcontext()
 
 
 class Endpoint(APIView):
@@ -83,7 +91,7 @@ class Endpoint(APIView):
 
     def _write(self, handler: Callable[..., Response], request: Request, **path: str) -> Response:
         attempt = self._attempt(request)
-        with transaction.atomic():
+        with _turn_to_write(), transaction.atomic():
             try:
                 if self.caller:
                     WRITES_BY_ACCOUNT.count(self.caller.pk)

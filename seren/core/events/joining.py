@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from seren.core.accounts.codes import new_personal_code, redeem
+from seren.core.accounts.codes import issue_code, redeem
 from seren.core.accounts.limits import CODES_BY_ADDRESS, JOINS_BY_ADDRESS
 from seren.core.accounts.tokens import issue_token
 from seren.core.errors import Conflict, NotAllowed, Refusal
@@ -57,7 +57,7 @@ def _sign_in(user: User | None) -> SignedIn:
     if user:
         return SignedIn(user, issue_token(user))
     user = User.objects.create_user(f"attendee-{secrets.token_hex(12)}")
-    return SignedIn(user, issue_token(user), new_personal_code(user))
+    return SignedIn(user, issue_token(user), issue_code(Code.Kind.PERSONAL, user=user))
 
 
 def _claim(code: Code, attendee: Attendee, user: User) -> None:

@@ -7,11 +7,13 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from seren.core.errors import Conflict, Refusal
 from seren.core.events.access import lock_event
 from seren.core.models import Event, Topic, TopicLine
+from seren.core.prepared import Prepared
 
 MAX_TOPICS = 2000
 
@@ -61,7 +63,12 @@ def current_line(event: Event) -> TopicLine:
 
 def topic_names(event_id: int) -> dict[int, str]:
     """Removed topics included, since cards may still pin them."""
-    return dict(Topic.objects.filter(event=event_id).values_list("pk", "name"))
+    return dict(_names(event_id))
+
+
+@Prepared
+def _names(event_id: int) -> QuerySet[Topic, tuple[int, str]]:
+    return Topic.objects.filter(event=event_id).order_by().values_list("pk", "name")
 
 
 def describe_tree(event: Event) -> dict[str, Any]:

@@ -1,14 +1,17 @@
 """Ask for work, and see how it is going."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from seren.core.jobs import broker
 from seren.core.jobs.models import Job
+from seren.core.prepared import execute
 
 UNTAKEN_FOR_TOO_LONG = timedelta(seconds=10)
+_WAITING = "task = %s AND subject = %s AND state = 'queued'"
+_BRING_FORWARD = f"UPDATE core_job SET due_at = %s, sent_at = %s WHERE {_WAITING} AND due_at > %s"
 
 
 def enqueue(
@@ -20,11 +23,10 @@ def enqueue(
     """
     due_at = timezone.now() + delay
     sent_at = None if delay else due_at
-    waiting = Job.objects.filter(task=task, subject=subject, state=Job.State.QUEUED)
-    if waiting.filter(due_at__gt=due_at).update(due_at=due_at, sent_at=sent_at):
-        job_id = _hold_waiting_job(task, subject)
-    elif _hold_waiting_job(task, subject):
+    if _hold_waiting_job(task, subject, due_at):
         return
+    if execute(_BRING_FORWARD, due_at, sent_at, task, subject, due_at):
+        job_id = _hold_waiting_job(task, subject, due_at)
     else:
         job = Job(event_id=event_id, task=task, subject=subject, queue=queue)
         job.due_at, job.sent_at = due_at, sent_at
@@ -41,7 +43,7 @@ def enqueue(
         transaction.on_commit(lambda: broker.send(job_id, queue))
 
 
-def _hold_waiting_job(task: str, subject: int) -> int | None:
+def _hold_waiting_job(task: str, subject: int, due_by: datetime) -> int | None:
     """Keep workers off the job until the caller commits, or it could miss the caller's change.
 
     A shared lock lets a whole hall rate at once. SQLite has one writer, and so needs none.
@@ -49,8 +51,8 @@ def _hold_waiting_job(task: str, subject: int) -> int | None:
     lock = " FOR SHARE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
         cursor.execute(
-            f"SELECT id FROM core_job WHERE task = %s AND subject = %s AND state = 'queued'{lock}",
-            [task, subject],
+            f"SELECT id FROM core_job WHERE {_WAITING} AND due_at <= %s{lock}",
+            [task, subject, connection.ops.adapt_datetimefield_value(due_by)],
         )
         row = cursor.fetchone()
     return row[0] if row else None

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import QuerySet
 
 from seren.core.live import doorbell
 from seren.core.live.models import Feed, Update
+from seren.core.prepared import Prepared, execute
 
 # Delivered like any other news, and then ends its recipients' streams.
 SIGNED_OUT = "signed_out"
+_ADVANCE = """
+    INSERT INTO core_feed (event_id, "last") VALUES (%s, %s)
+    ON CONFLICT (event_id) DO UPDATE SET "last" = core_feed."last" + excluded."last"
+"""
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,7 @@ def broadcast(event_id: int, news: Iterable[News]) -> None:
     if not items:
         return
     with transaction.atomic(savepoint=False):
-        feed = Feed.objects.filter(event_id=event_id)
-        if not feed.update(last=F("last") + len(items)):
-            Feed.objects.bulk_create([Feed(event_id=event_id)], ignore_conflicts=True)
-            feed.update(last=F("last") + len(items))
+        execute(_ADVANCE, event_id, len(items))
         Update.objects.bulk_create(
             Update(
                 event_id=event_id,
@@ -46,7 +48,12 @@ def broadcast(event_id: int, news: Iterable[News]) -> None:
 
 def cursor(event_id: int) -> int:
     """The number of the latest update. Read it before the state that a stream is to continue."""
-    return Feed.objects.filter(event_id=event_id).values_list("last", flat=True).first() or 0
+    return _last.first(event_id) or 0
+
+
+@Prepared
+def _last(event_id: int) -> QuerySet[Feed, int]:
+    return Feed.objects.filter(event_id=event_id).values_list("last", flat=True)
 
 
 def forget(event_id: int) -> None:

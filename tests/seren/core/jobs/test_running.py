@@ -37,7 +37,7 @@ def marks(event):
 
 def test_a_waiting_job_is_reused_at_the_sooner_time(event, clock, django_assert_num_queries):
     first = enqueue(event, seconds=60)
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(1):
         outbox.enqueue(event.pk, MARK, event.pk, Job.Queue.ROUNDS, timedelta(seconds=90))
     assert Job.objects.get().due_at == first.due_at
     running.run_pending()
