@@ -110,7 +110,7 @@ class Meeting(AttendeeEndpoint):
     @extend_schema(operation_id="get_meeting", responses=MeetingSerializer)
     def get(self, request: Request, slug: str, meeting: str) -> Response:
         """One of your meetings."""
-        return _meeting(self, meeting)
+        return Response(describe_meeting(access_meeting(self.attendee, meeting), self.attendee))
 
 
 @section
@@ -118,8 +118,9 @@ class MeetingRating(AttendeeEndpoint):
     @extend_schema(operation_id="rate", request=RatingSerializer, responses=MeetingSerializer)
     def put(self, request: Request, slug: str, meeting: str) -> Response:
         """Give or replace all your answers about a meeting, until the event ends."""
-        rate(self.attendee, access_meeting(self.attendee, meeting), **self.read(RatingSerializer))
-        return _meeting(self, meeting)
+        seat = access_meeting(self.attendee, meeting)
+        rate(self.attendee, seat, **self.read(RatingSerializer))
+        return Response(describe_meeting(seat, self.attendee))
 
 
 @section
@@ -129,7 +130,3 @@ class NobodyCame(AttendeeEndpoint):
         """Ask for another table, once, after the round starts. It arrives on the stream."""
         report_empty_table(self.attendee, access_meeting(self.attendee, meeting))
         return Response(status=204)
-
-
-def _meeting(view: AttendeeEndpoint, meeting: str) -> Response:
-    return Response(describe_meeting(access_meeting(view.attendee, meeting), view.attendee))

@@ -13,6 +13,7 @@ from seren.core.events.cards import CONTACT_FIELDS, public_card
 from seren.core.events.topics import topic_names
 from seren.core.live.feed import News, broadcast
 from seren.core.models import Attendee
+from seren.core.prepared import Prepared
 
 
 def ticks() -> QuerySet[Mark]:
@@ -35,13 +36,21 @@ def access_connection(attendee: Attendee, person_id: int) -> Attendee:
 
 def announce_connections(attendee: Attendee, newly_ticked: set[int]) -> None:
     """Tell both phones of each tick that has just been returned."""
-    returned = ticks().filter(person=attendee, rating__seat__attendee__in=newly_ticked)
-    if not returned.exists():
+    returned = _ticking_back(attendee.pk, newly_ticked)
+    if not returned:
         return
-    people = list(connections_of(attendee).filter(pk__in=newly_ticked))
+    cut_off = cut_off_from(attendee)
+    people = [person for person in returned if person.pk not in cut_off]
     mine, *theirs = describe_connections([attendee, *people])
     news = [News("connection", card, [attendee.pk]) for card in theirs]
     broadcast(attendee.event_id, [*news, News("connection", mine, [p.pk for p in people])])
+
+
+@Prepared
+def _ticking_back(attendee_id: int, among: set[int]) -> QuerySet[Attendee]:
+    ticked_by = ticks().filter(person=attendee_id).values("rating__seat__attendee")
+    people = Attendee.objects.filter(pk__in=among, removed_at=None)
+    return people.filter(pk__in=ticked_by).order_by("name", "pk")
 
 
 def describe_connections(people: list[Attendee]) -> list[dict[str, Any]]:

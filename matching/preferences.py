@@ -1,5 +1,7 @@
 """Blocks, and the organiser's keep-apart pairs."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -8,6 +10,7 @@ from matching.models import PairPreference
 from seren.core.errors import Refusal
 from seren.core.events.access import lock_event
 from seren.core.models import Attendee
+from seren.core.prepared import Prepared
 
 
 def blocks(event_id: int) -> QuerySet[PairPreference]:
@@ -17,15 +20,31 @@ def blocks(event_id: int) -> QuerySet[PairPreference]:
 
 def blocked_by(attendee: Attendee) -> set[int]:
     """Whom this person's own phone hides. The blocked must never notice a difference."""
-    return set(blocks(attendee.event_id).filter(owner=attendee).values_list("other", flat=True))
+    return blocked_by_each([attendee])[attendee.pk]
+
+
+def blocked_by_each(attendees: Sequence[Attendee]) -> dict[int, set[int]]:
+    """For some people at one event."""
+    hidden: dict[int, set[int]] = {attendee.pk: set() for attendee in attendees}
+    for owner, other in _blocks_by(attendees[0].event_id, set(hidden)):
+        hidden[owner].add(other)
+    return hidden
 
 
 def cut_off_from(attendee: Attendee) -> set[int]:
     """Everyone with a block between them and this person, in either direction."""
-    pairs = blocks(attendee.event_id).filter(Q(owner=attendee) | Q(other=attendee))
-    return {person for pair in pairs.values_list("owner", "other") for person in pair} - {
-        attendee.pk
-    }
+    pairs = _blocks_around(attendee.event_id, attendee.pk)
+    return {person for pair in pairs for person in pair} - {attendee.pk}
+
+
+@Prepared
+def _blocks_by(event_id: int, owners: set[int]) -> QuerySet[PairPreference, tuple[int, int]]:
+    return blocks(event_id).filter(owner__in=owners).values_list("owner", "other")
+
+
+@Prepared
+def _blocks_around(event_id: int, person: int) -> QuerySet[PairPreference, tuple[int, int]]:
+    return blocks(event_id).filter(Q(owner=person) | Q(other=person)).values_list("owner", "other")
 
 
 @transaction.atomic

@@ -14,6 +14,7 @@ from seren.core.errors import Conflict
 from seren.core.events.access import lock_event, require_open
 from seren.core.live.feed import News, broadcast
 from seren.core.models import Attendee, Event
+from seren.core.prepared import Prepared
 
 State = Presence.State
 
@@ -26,9 +27,17 @@ LONGEST_WAIT = timedelta(hours=3)
 
 
 def checked_in(event: Event) -> QuerySet[Presence]:
-    return Presence.objects.filter(
-        attendee__event=event, attendee__removed_at=None, until__gt=timezone.now()
-    ).exclude(state=State.AWAY)
+    return _checked_in_at(timezone.now()).filter(attendee__event=event)
+
+
+def _checked_in_at(now: datetime) -> QuerySet[Presence]:
+    valid = Presence.objects.filter(attendee__removed_at=None, until__gt=now)
+    return valid.exclude(state=State.AWAY)
+
+
+@Prepared
+def _presences(attendee_ids: set[int], now: datetime) -> QuerySet[Presence]:
+    return _checked_in_at(now).filter(attendee__in=attendee_ids)
 
 
 def ready_ids(event: Event) -> set[int]:
@@ -38,7 +47,12 @@ def ready_ids(event: Event) -> set[int]:
 
 def next_sitting(event: Event) -> Sitting | None:
     """The sitting that is under way, or else the next one."""
-    return event.sittings.filter(cancelled=False, ends_at__gt=timezone.now()).first()
+    return _next_sitting.first(event.pk, timezone.now())
+
+
+@Prepared
+def _next_sitting(event_id: int, now: datetime) -> QuerySet[Sitting]:
+    return Sitting.objects.filter(event=event_id, cancelled=False, ends_at__gt=now)[:1]
 
 
 def check_in_opens(event: Event, sitting: Sitting | None) -> datetime | None:
@@ -52,8 +66,12 @@ def check_in_opens(event: Event, sitting: Sitting | None) -> datetime | None:
 
 
 def describe_presence(attendee: Attendee) -> dict[str, Any]:
-    presence = checked_in(attendee.event).filter(attendee=attendee).first()
-    return _describe(presence.state, presence.until) if presence else _describe(State.AWAY, None)
+    return describe_presences({attendee.pk})[attendee.pk]
+
+
+def describe_presences(attendee_ids: set[int]) -> dict[int, dict[str, Any]]:
+    found = {p.pk: _describe(p.state, p.until) for p in _presences(attendee_ids, timezone.now())}
+    return {pk: found.get(pk) or _describe(State.AWAY, None) for pk in attendee_ids}
 
 
 @transaction.atomic
@@ -61,7 +79,7 @@ def set_presence(attendee: Attendee, state: str, *, by_staff: bool = False) -> N
     """HERE checks in or resumes, SKIPPING and PAUSED affect later rounds, AWAY leaves at once."""
     event = attendee.event
     lock_event(event.pk)
-    presence = checked_in(event).filter(attendee=attendee).first()
+    presence = _presences.first({attendee.pk}, timezone.now())
     if state == State.HERE:
         require_open(event)
         until = _end_of_sitting(event, presence, by_staff)

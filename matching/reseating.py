@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from matching.jobs import request_push, request_repair
@@ -10,13 +10,28 @@ from matching.models import Rating, Round, Seat
 from matching.seat_views import seat_news
 from seren.core.live.feed import broadcast
 from seren.core.models import Attendee
+from seren.core.prepared import Prepared
 
 Places = Mapping[int, tuple[int | None, str]]
 """For each attendee, a table number, or None and the reason."""
 
 
 def live_round(event_id: int) -> Round | None:
-    return Round.objects.filter(event=event_id, state=Round.State.PUBLISHED).first()
+    return _live.first(event_id)
+
+
+def last_published_round(event_id: int) -> Round | None:
+    return _last_published.first(event_id)
+
+
+@Prepared
+def _live(event_id: int) -> QuerySet[Round]:
+    return Round.objects.filter(event=event_id, state=Round.State.PUBLISHED)
+
+
+@Prepared
+def _last_published(event_id: int) -> QuerySet[Round]:
+    return Round.objects.filter(event=event_id).exclude(published_at=None).reverse()[:1]
 
 
 def reseat(round_: Round, places: Places) -> None:

@@ -1,18 +1,19 @@
 """What a phone is told about its seat. Live updates and polls carry the same shape."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from matching.models import Round, Seat, Table
 from matching.opener import opener
-from matching.preferences import blocked_by, blocks
+from matching.preferences import blocked_by_each, blocks
 from seren.core.events.cards import CARD_COLUMNS, public_card
 from seren.core.events.topics import topic_names
 from seren.core.live.feed import News
 from seren.core.models import Attendee
+from seren.core.prepared import Prepared
 
 Card = dict[str, Any]
 # Past this many, reading the whole round is quicker than naming each table in the query.
@@ -34,20 +35,25 @@ def describe_round(round_: Round) -> dict[str, Any]:
 
 
 def describe_seat(seat: Seat, viewer: Attendee) -> dict[str, Any]:
-    if seat.table is None:
-        return _no_seat(seat.round, seat.reason)
-    return describe_tables([(seat.round, seat.table)], viewer)[0]
+    return describe_seats([(seat, viewer)])[0]
 
 
-def describe_tables(places: Sequence[tuple[Round, int]], viewer: Attendee) -> list[dict[str, Any]]:
-    """The viewer's seats at these (round, table) pairs, in as few queries as one would take."""
+def describe_seats(seats: Sequence[tuple[Seat, Attendee]]) -> list[dict[str, Any]]:
+    """Seats at one event, each as its viewer sees it, in as few queries as one would take."""
+    places = {(seat.round_id, seat.table) for seat, _viewer in seats if seat.table is not None}
     if not places:
-        return []
-    where = Q(*(Q(round=round_, table=table) for round_, table in places), _connector=Q.OR)
-    cards = _cards(Seat.objects.filter(where), viewer.event_id, by="round")
-    rooms = _rooms(places[0][0], {table for _round, table in places})
-    hidden = blocked_by(viewer)
-    return [_seat(round_, table, rooms, cards[round_.pk], hidden) for round_, table in places]
+        return [_no_seat(seat.round, seat.reason) for seat, _viewer in seats]
+    event_id = seats[0][1].event_id
+    round_ids, tables = [round_id for round_id, _ in places], [table for _, table in places]
+    cards = _cards(_card_rows_at(round_ids, tables), event_id)
+    rooms = _rooms(_room_rows_of(event_id, set(tables)))
+    hidden = blocked_by_each([viewer for _seat, viewer in seats])
+    return [
+        _no_seat(seat.round, seat.reason)
+        if seat.table is None
+        else _seat(seat.round, seat.table, rooms, cards[seat.round_id, seat.table], hidden[who.pk])
+        for seat, who in seats
+    ]
 
 
 def seat_news(
@@ -57,7 +63,7 @@ def seat_news(
     hides: dict[int, set[int]] = defaultdict(set)
     for owner, other in blocks(round_.event_id).values_list("owner", "other"):
         hides[owner].add(other)
-    rooms = _rooms(round_, tables)
+    rooms = _rooms(_room_rows(round_.event_id).filter(_among("number", tables)))
     for number, cards in cards_by_table(round_, tables).items():
         here = {card["id"] for card in cards}
         audiences: dict[frozenset[int], list[int]] = defaultdict(list)
@@ -76,18 +82,28 @@ def seat_news(
 
 def cards_by_table(round_: Round, tables: Collection[int] | None = None) -> dict[int, list[Card]]:
     seats = round_.seats.filter(_among("table", tables), table__isnull=False)
-    cards = _cards(seats, round_.event_id, by="table")
-    for table in cards.keys() - set(cards if tables is None else tables):
-        del cards[table]
-    return cards
+    cards = _cards(_card_rows(seats), round_.event_id)
+    return {table: at for (_round, table), at in cards.items() if tables is None or table in tables}
 
 
-def _cards(seats: QuerySet[Seat], event_id: int, by: str) -> dict[int, list[Card]]:
+def _card_rows(seats: QuerySet[Seat]) -> QuerySet[Seat, Any]:
     columns = [f"attendee__{column}" for column in CARD_COLUMNS]
+    return seats.order_by("table", "attendee__name").values_list("round", "table", *columns)
+
+
+@Prepared
+def _card_rows_at(round_ids: list[int], tables: list[int]) -> QuerySet[Seat, Any]:
+    places = [Q(round=pk, table=table) for pk, table in zip(round_ids, tables, strict=True)]
+    return _card_rows(Seat.objects.filter(Q(*places, _connector=Q.OR)))
+
+
+def _cards(rows: Iterable[Any], event_id: int) -> dict[tuple[int, int], list[Card]]:
+    """By round and table."""
     names = topic_names(event_id)
-    cards: dict[int, list[Card]] = defaultdict(list)
-    for group, *values in seats.order_by(by, "attendee__name").values_list(by, *columns):
-        cards[group].append(public_card(dict(zip(CARD_COLUMNS, values, strict=True)), names))
+    cards: dict[tuple[int, int], list[Card]] = defaultdict(list)
+    for round_id, table, *values in rows:
+        card = public_card(dict(zip(CARD_COLUMNS, values, strict=True)), names)
+        cards[round_id, table].append(card)
     return cards
 
 
@@ -95,9 +111,17 @@ def _among(column: str, tables: Collection[int] | None) -> Q:
     return Q() if tables is None or len(tables) > _MANY_TABLES else Q(**{f"{column}__in": tables})
 
 
-def _rooms(round_: Round, tables: Collection[int] | None) -> dict[int, tuple[str, str]]:
-    listed = Table.objects.filter(_among("number", tables), event=round_.event_id)
-    rows = listed.values_list("number", "room__name", "room__directions")
+def _room_rows(event_id: int) -> QuerySet[Table, Any]:
+    tables = Table.objects.filter(event=event_id)
+    return tables.values_list("number", "room__name", "room__directions")
+
+
+@Prepared
+def _room_rows_of(event_id: int, numbers: set[int]) -> QuerySet[Table, Any]:
+    return _room_rows(event_id).filter(number__in=numbers)
+
+
+def _rooms(rows: Iterable[Any]) -> dict[int, tuple[str, str]]:
     return {number: (room, directions) for number, room, directions in rows}
 
 

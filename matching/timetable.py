@@ -4,17 +4,19 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching import rounds
 from matching.models import Round, Sitting
 from matching.presence import LONGEST_BREAK, check_in_opens, next_sitting, ready_ids
-from matching.reseating import live_round
+from matching.reseating import last_published_round, live_round
 from seren.core.errors import Conflict, Refusal
 from seren.core.events.access import lock_event
 from seren.core.live.feed import News, broadcast
 from seren.core.models import Event
+from seren.core.prepared import Prepared
 
 RATING_TIME = timedelta(minutes=1)
 """The pause between rounds, which lets the next tables learn from the last."""
@@ -50,7 +52,7 @@ def cancel_sitting(sitting: Sitting) -> None:
 
 def describe_timetable(event: Event) -> dict[str, Any]:
     """When check-in opens and the next tables are due. Both are None without a timetable."""
-    sitting, last = next_sitting(event), event.rounds.exclude(published_at=None).last()
+    sitting, last = next_sitting(event), last_published_round(event.pk)
     return {
         "check_in_opens_at": check_in_opens(event, sitting),
         "next_round": {
@@ -126,10 +128,14 @@ def _take_next_step(sitting: Sitting, may_publish: bool) -> str:
 
 def _progress(sitting: Sitting) -> tuple[datetime, int]:
     """When its next tables are due, and how many rounds it has yet to publish."""
-    played = Round.objects.filter(sitting=sitting.pk).exclude(ends_at=None) if sitting.pk else []
-    ends = [round_.ends_at for round_ in played if round_.ends_at]
+    ends = [end for end in _ends_of_rounds(sitting.pk) if end] if sitting.pk else []
     due = max(ends) + RATING_TIME if ends else sitting.starts_at
     return due, max(0, sitting.round_count - len(ends))
+
+
+@Prepared
+def _ends_of_rounds(sitting_id: int) -> QuerySet[Round, datetime | None]:
+    return Round.objects.filter(sitting=sitting_id).values_list("ends_at", flat=True)
 
 
 def _projected_end(sitting: Sitting) -> datetime:

@@ -9,6 +9,7 @@ from seren.chat.models import Announcement
 from seren.chat.texts import checked_text
 from seren.core.live.feed import News, broadcast
 from seren.core.models import Event
+from seren.core.prepared import Prepared
 
 
 @transaction.atomic
@@ -21,6 +22,15 @@ def announce(event: Event, text: str) -> Announcement:
 def announcements_of(event: Event) -> QuerySet[Announcement]:
     """Newest first."""
     return event.announcements.order_by("-pk")
+
+
+def latest_announcement(event: Event) -> Announcement | None:
+    return _latest.first(event.pk)
+
+
+@Prepared
+def _latest(event_id: int) -> QuerySet[Announcement]:
+    return Announcement.objects.filter(event=event_id).order_by("-pk")[:1]
 
 
 def describe_announcement(announcement: Announcement) -> dict[str, Any]:
