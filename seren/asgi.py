@@ -1,5 +1,6 @@
-"""Streams go to a bare ASGI handler, and everything else to Django as WSGI, which is faster."""
+"""Streams and polls go to bare ASGI handlers, and the rest to Django as WSGI, which is faster."""
 
+import gc
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -12,6 +13,7 @@ from seren.core.jobs import broker, errands
 from seren.core.live import stream
 from seren.core.live.hub import Hub
 from seren.core.live.wire import Receive, Scope, Send
+from seren.people import polling
 from seren.runtime.bodies import call_with_body
 
 # Each keeps one database connection.
@@ -27,9 +29,12 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         # Spare the first request and the first job the time that these take to load.
         get_resolver().check()
         errands.run_later(broker.declare_queues)
+        # A full collection stops every request, and takes longer with each open stream.
+        gc.freeze()
+        gc.set_threshold(20_000)
     if scope["type"] != "http":
         await _django(scope, receive, send)
     elif match := stream.PATH.fullmatch(scope["path"]):
         await stream.serve(hub, match[1], scope, receive, send)
-    else:
+    elif not await polling.try_to_serve(scope, send):
         await call_with_body(_django, scope, receive, send)

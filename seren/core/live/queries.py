@@ -4,26 +4,39 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import close_old_connections
+from django.db.models import QuerySet
 from django.utils import timezone
 from knox.models import AuthToken
 
 from seren.core.accounts import tokens
-from seren.core.events.access import access_attendee
+from seren.core.errors import Refusal
+from seren.core.events.access import admitted, entries_of
 from seren.core.live import feed
 from seren.core.live.models import Feed, Update
 from seren.core.live.wire import event_frame
+from seren.core.models import Attendee
+from seren.core.prepared import Prepared
 
 Result = TypeVar("Result")
 
 # A phone further behind than this is better off fetching the present state.
 LONGEST_REPLAY = 20_000
 
-# Apart, so that a hall that is connecting delays nobody's news.
-ADMISSIONS = ThreadPoolExecutor(2, "admission")
 POLLER = ThreadPoolExecutor(1, "poller")
+
+
+class Caller(NamedTuple):
+    secret: str
+    slug: str
+
+
+class Member(NamedTuple):
+    token: AuthToken
+    attendee: Attendee
 
 
 @dataclass(frozen=True)
@@ -59,31 +72,55 @@ async def ask(threads: ThreadPoolExecutor, query: Callable[..., Result], *argume
     return await asyncio.get_running_loop().run_in_executor(threads, on_a_sound_connection)
 
 
-def admit(secret: str, slug: str) -> Ticket | None:
-    token = tokens.authenticate(secret) if secret else None
-    if token is None:
-        return None
-    attendee = access_attendee(token.user, slug)
-    latest = feed.cursor(attendee.event_id)
-    return Ticket(attendee.event_id, attendee.pk, token.user.pk, token.pk, latest)
+def identify(callers: list[Caller]) -> list[Member | Refusal | None]:
+    """In two queries. None is for someone who is not signed in."""
+    found = tokens.authenticate_all([caller.secret for caller in callers])
+    entries = entries_of({token.user_id for token in found if token})
+
+    def member(token: AuthToken, slug: str) -> Member | Refusal:
+        try:
+            return Member(token, admitted(entries.get((token.user_id, slug))))
+        except Refusal as refusal:
+            return refusal
+
+    pairs = zip(found, callers, strict=True)
+    return [member(token, caller.slug) if token else None for token, caller in pairs]
+
+
+def admit(callers: list[Caller]) -> list[Ticket | Refusal | None]:
+    latest = cache(feed.cursor)
+
+    def ticket(token: AuthToken, attendee: Attendee) -> Ticket:
+        event_id = attendee.event_id
+        return Ticket(event_id, attendee.pk, token.user_id, token.pk, latest(event_id))
+
+    return [ticket(*each) if isinstance(each, Member) else each for each in identify(callers)]
 
 
 def updates_after(cursors: dict[int, int]) -> dict[int, Batch]:
     """One query when nothing has happened, and one more for each event in which something has."""
-    lasts = dict(Feed.objects.filter(event_id__in=cursors).values_list("event_id", "last"))
+    lasts = dict(_lasts(set(cursors)))
     batches = {}
     for event_id, cursor in cursors.items():
         last = lasts.get(event_id, 0)
-        rows = Update.objects.filter(
-            event_id=event_id, number__gt=max(cursor, last - LONGEST_REPLAY), number__lte=last
-        ).order_by("number")
-        fields = rows.values_list("number", "kind", "recipients", "payload")
+        rows = _updates(event_id, max(cursor, last - LONGEST_REPLAY), last) if cursor < last else []
         items = [
             Item(number, kind, recipients, event_frame(number, kind, payload))
-            for number, kind, recipients, payload in (fields if cursor < last else [])
+            for number, kind, recipients, payload in rows
         ]
         batches[event_id] = Batch(last, items)
     return batches
+
+
+@Prepared
+def _lasts(event_ids: set[int]) -> QuerySet[Feed, tuple[int, int]]:
+    return Feed.objects.filter(event_id__in=event_ids).values_list("event_id", "last")
+
+
+@Prepared
+def _updates(event_id: int, after: int, last: int) -> QuerySet[Update, Any]:
+    updates = Update.objects.filter(event_id=event_id, number__gt=after, number__lte=last)
+    return updates.order_by("number").values_list("number", "kind", "recipients", "payload")
 
 
 def valid_tokens(token_ids: set[str]) -> set[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import parse_qs
@@ -13,6 +14,7 @@ from django.http import parse_cookie
 from seren.core.accounts import tokens
 from seren.core.errors import Refusal
 from seren.core.live import queries
+from seren.core.live.batching import Batcher
 from seren.core.live.hub import Hub, Listener
 from seren.core.live.wire import Receive, Scope, Send, send_error
 
@@ -24,6 +26,7 @@ HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"x-accel-buffering", b"no"),
 ]
+_admissions = Batcher(queries.admit)
 
 
 async def serve(hub: Hub, slug: str, scope: Scope, receive: Receive, send: Send) -> None:
@@ -33,7 +36,9 @@ async def serve(hub: Hub, slug: str, scope: Scope, receive: Receive, send: Send)
     headers = {name.decode("latin1"): value.decode("latin1") for name, value in scope["headers"]}
     try:
         cursor = _cursor(headers, scope["query_string"].decode("latin1"))
-        ticket = await queries.ask(queries.ADMISSIONS, queries.admit, _token(headers), slug)
+        ticket = await _admissions.ask(queries.Caller(token_in(headers), slug))
+        if isinstance(ticket, Refusal):
+            raise ticket
     except Refusal as refusal:
         await send_error(send, refusal.status, refusal.code, str(refusal.message))
     except DatabaseError:
@@ -46,7 +51,7 @@ async def serve(hub: Hub, slug: str, scope: Scope, receive: Receive, send: Send)
             await _stream(hub, listener, receive, send)
 
 
-def _token(headers: dict[str, str]) -> str:
+def token_in(headers: Mapping[str, str]) -> str:
     scheme, _, token = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return token.strip()

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seren.core.live import hub, queries, stream
+from seren.core.live.batching import Batcher
 from seren.core.live.queries import Batch, Item, Ticket
 
 PEOPLE = st.integers(0, 3)
@@ -46,7 +47,7 @@ def test_a_quiet_stream_gets_heartbeats_until_its_phone_stops_reading(monkeypatc
     monkeypatch.setattr(hub, "HEARTBEAT_SECONDS", 0)
     monkeypatch.setattr(hub, "TOKEN_CHECK_SECONDS", 0)
     monkeypatch.setattr(stream, "SLOWEST_SEND_SECONDS", 0.05)
-    monkeypatch.setattr(queries, "admit", lambda *_: Ticket(1, 1, 1, "token", 7))
+    monkeypatch.setattr(stream, "_admissions", Batcher(lambda _: [Ticket(1, 1, 1, "token", 7)]))
     monkeypatch.setattr(queries, "updates_after", lambda _: {1: Batch(7, [])})
     monkeypatch.setattr(queries, "valid_tokens", lambda tokens: tokens)
     sent = []
