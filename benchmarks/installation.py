@@ -22,9 +22,28 @@ class Server:
     url: str
     pids: dict[str, int]
 
+    @property
+    def web_pids(self) -> list[int]:
+        return [pid for name, pid in self.pids.items() if name.startswith("web")]
+
     def peak_megabytes(self, role: str) -> float:
-        status = Path(f"/proc/{self.pids[role]}/status").read_text()
-        return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
+        return _status(self.pids[role], "VmHWM") / 1024
+
+    def web_threads(self) -> int:
+        return sum(_status(pid, "Threads") for pid in self.web_pids)
+
+    def web_cpu_seconds(self) -> float:
+        stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2] for pid in self.web_pids]
+        ticks = sum(int(field) for stat in stats for field in stat.split()[11:13])  # User, system.
+        return ticks / os.sysconf("SC_CLK_TCK")
+
+    def web_handles_on(self, file: Path) -> int:
+        links = [link for pid in self.web_pids for link in Path(f"/proc/{pid}/fd").iterdir()]
+        return [link.resolve() for link in links].count(file.resolve())
+
+
+def _status(pid: int, field: str) -> int:
+    return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
 
 
 @contextmanager
@@ -39,9 +58,9 @@ def scratch_installation(**environment: str) -> Iterator[Path]:
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[Server]:
+def serving(folder: Path, web: int = 1) -> Iterator[Server]:
     """`seren run`, with its real workers."""
-    command = python_command("seren", "run", "--port", "0")
+    command = python_command("seren", "run", "--port", "0", "--web", str(web))
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = next(line.split()[-1] for line in process.stdout or () if "Admin:" in line)

@@ -34,7 +34,7 @@ def main(command: str, arguments: list[str]) -> int:
             cut_off_real_services()
         os.environ.update(SEREN_MODE=command, SEREN_DATA_DIR=str(folder), SEREN_PUBLIC_URL=url)
         (folder / folders.PUBLIC_URL_FILE).write_text(url)
-        _allow_a_hall_of_sockets()
+        allow_a_hall_of_sockets()
         try:
             django.setup()
             from seren.runtime import preparation  # It needs Django to be set up.
@@ -107,7 +107,7 @@ def _claim(folder: Path, is_demo: bool) -> IO[str]:
     return lock
 
 
-def _allow_a_hall_of_sockets() -> None:
+def allow_a_hall_of_sockets() -> None:
     """Each phone holds a socket or two, and the usual soft limit is 1,024, or 256 on macOS."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
