@@ -25,7 +25,7 @@ def _topic_step(cards: Sequence[dict[str, Any]]) -> str:
         return _("What are you working on that you could talk about for an hour?")
     topic, count = pins.most_common(1)[0]
     if count > 1:
-        return _("%(count)d of you pinned “%(topic)s”. What drew you to it?") % {
+        return _("“%(topic)s” is on %(count)d of your cards. What drew you to it?") % {
             "count": count,
             "topic": topic,
         }
