@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 OPTIONS = $(if $(filter-out 0,$(VENUE)),--venue) $(if $(PORT),--port $(PORT)) $(ARGS)
-BENCHMARKS := solver quality regressor sliders speed
+BENCHMARKS := solver quality regressor sliders speed load interfaces recommend_report recommend_speed
 # On Linux, PyPI's torch brings gigabytes of CUDA, so its CPU build is tried first. That is skipped
 # with TORCH_INDEX= and wherever pip has been given sources of its own.
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
@@ -12,7 +12,7 @@ INSTALL_CPU_TORCH = $(if $(CPU_INDEX),$(BIN)/pip install --disable-pip-version-c
 	--retries 0 --timeout 10 --index-url $(CPU_INDEX) $(shell grep '^torch==' requirements.txt) \
 	|| echo "PyTorch's CPU index is out of reach; taking torch from PyPI instead.")
 
-.PHONY: demo run setup test lint bench
+.PHONY: demo run setup test test-services lint bench
 
 demo run: .venv/.runtime
 	@exec $(BIN)/python manage.py $@ $(OPTIONS)
@@ -21,6 +21,10 @@ setup: .venv/.development
 
 test: setup
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# The same tests on throwaway PostgreSQL and Redis servers, with several web processes and workers.
+test-services:
+	TEST_SERVICES=1 $(MAKE) test
 
 lint: setup
 	$(BIN)/ruff check .

@@ -61,9 +61,12 @@ class Service:
     def start(self) -> None:
         """Returns once the server answers."""
         if self._process is None or self._process.poll() is not None:
+            # On Linux it then ends with this thread, however that dies.
+            tether = ["setpriv", f"--pdeathsig={self.kill_signal.name}"]
+            command = [*(tether if shutil.which("setpriv") else []), *self._command()]
             with (self.folder / "log.txt").open("a") as log:
                 self._process = subprocess.Popen(
-                    self._command(), cwd=self.folder, stdout=log, stderr=log, **self.account
+                    command, cwd=self.folder, stdout=log, stderr=log, **self.account
                 )
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not self._answers():

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.support.stack import Stack
+from tests.support import services
 
 # Playwright keeps an event loop running in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
@@ -17,6 +17,19 @@ QUIET_BROWSER = [
     "--disable-component-update",
     "--disable-sync",
 ]
+STORAGE_FIXTURES = {"db", "transactional_db", "running_stack"}
+
+
+def pytest_collection_modifyitems(config, items):
+    """On the services, leave out what would only repeat the run on the embedded defaults."""
+    if services.ON_SERVICES:
+        config.hook.pytest_deselected(items=[item for item in items if not _can_differ(item)])
+        items[:] = filter(_can_differ, items)
+
+
+def _can_differ(test):
+    stores = test.get_closest_marker("django_db") or STORAGE_FIXTURES & set(test.fixturenames)
+    return stores and not test.get_closest_marker("looks")
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +49,7 @@ def browser_context_args(browser_context_args):
 
 @pytest.fixture(scope="session")
 def running_stack(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("stack"), SEREN_JOB_LEASE_SECONDS="4") as stack:
+    with services.running(tmp_path_factory.mktemp("stack")) as stack:
         yield stack
 
 

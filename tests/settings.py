@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 from seren import folders
+from tests.support.services import ON_SERVICES, shared_postgres
 
 _folder = tempfile.mkdtemp(prefix="seren-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
@@ -14,14 +15,19 @@ for _name in list(os.environ):
         del os.environ[_name]
 os.environ["SEREN_DATA_DIR"] = _folder
 os.environ.setdefault("NUMBA_CACHE_DIR", str(folders.lasting_numba_cache()))
+if ON_SERVICES:
+    os.environ["DATABASE_URL"] = shared_postgres().url
 
 from seren.settings import *  # noqa: E402, F403
 from seren.settings import DATA_DIR, DATABASES  # noqa: E402
 
-BROKER_URL = "memory://"
-# A file, so that threads lock and wait as they do in production.
-DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.db")}
-DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+BROKER_URL = "memory://localhost/"
+if ON_SERVICES:
+    del os.environ["DATABASE_URL"]  # Or every process that a test starts would share it.
+else:
+    # A file, so that threads lock and wait as they do in production.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.db")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True

@@ -1,5 +1,7 @@
 import gzip
 
+import pytest
+
 from tests.browser.test_attendees_day import ANNOUNCE, SAY
 from tests.browser.test_topics import SLIDERS
 
@@ -112,6 +114,7 @@ def tour(venue, phone):
     yield "erased"
 
 
+@pytest.mark.looks
 def test_every_page_is_accessible_and_fits_a_small_phone(venue, phone):
     venue.run(SLIDERS)
     venue.run("len([f.make_attendee(event, **card) for card in mates])", mates=MATES)
@@ -124,6 +127,7 @@ def test_every_page_is_accessible_and_fits_a_small_phone(venue, phone):
     assert {name: found for name, found in problems.items() if found} == {}
 
 
+@pytest.mark.looks
 def test_the_first_page_is_under_100_kb_compressed(phone):
     phone.open().page.wait_for_load_state("networkidle")
     sizes = [len(gzip.compress(request.response().body())) for request in phone.requests]

@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 
 import django
 from django.apps import apps
+from django.db import close_old_connections
 
 
 def evaluate(code, names):
@@ -23,6 +24,7 @@ if __name__ == "__main__":
     for line in sys.stdin:
         code, values = json.loads(line)
         names.update(values)
+        close_old_connections()  # A test may have restarted the database.
         try:
             with redirect_stdout(sys.stderr):
                 answer = [None, evaluate(code, names)]

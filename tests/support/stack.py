@@ -44,10 +44,10 @@ class Stack:
     Use it in a `with` block. `command` is "run" or "demo"; keywords are environment variables.
     """
 
-    def __init__(self, folder, command="run", program=SEREN, **variables):
+    def __init__(self, folder, command="run", program=SEREN, options=(), **variables):
         self.data_dir = folder / "data"
         self._log_path = folder / "log.txt"
-        self._command = [*program, command]
+        self._command = [*program, command, *options]
         self.environment = environment(self.data_dir, **variables)
         self._shell = None
 
@@ -87,8 +87,20 @@ class Stack:
 
     @property
     def pids(self):
-        """By role: web, rounds, slow, beat."""
+        """By name: web, rounds, slow and beat, and web-2 and so on where there are more."""
         return json.loads((self.data_dir / "processes.json").read_text())
+
+    def signal(self, role, number):
+        """Signal every process of a role, and return their pids."""
+        pids = [pid for name, pid in self.pids.items() if name.partition("-")[0] == role]
+        for pid in pids:
+            os.kill(pid, number)
+        return pids
+
+    def kill(self, role):
+        """SIGKILL every process of a role, and wait until the supervisor has started others."""
+        killed = self.signal(role, signal.SIGKILL)
+        wait_for(lambda: set(killed).isdisjoint(self.pids.values()))
 
     def run(self, code, **values):
         """Run Python against this stack's database, and return its last expression through JSON.

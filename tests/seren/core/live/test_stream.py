@@ -7,6 +7,7 @@ import pytest
 
 from seren.core.accounts.tokens import COOKIE
 from seren.core.live.hub import STREAMS_PER_ACCOUNT
+from tests.support.services import ON_SERVICES
 
 
 class Hall:
@@ -100,6 +101,7 @@ def test_a_revoked_token_stops_streaming(hall):
     assert httpx.get(hall.url, headers=hall.bearer(0)).status_code == 401
 
 
+@pytest.mark.skipif(ON_SERVICES, reason="Each web process counts its own, and there are two.")
 def test_one_stream_too_many_ends_the_oldest(hall):
     with ExitStack() as open_streams:
         oldest, *others = [
