@@ -14,6 +14,7 @@ class Work:
     percent: int
     stage: str
     error: str
+    attempts: int
 
     @property
     def in_trouble(self) -> bool:
@@ -24,4 +25,5 @@ def unfinished_work(task: str, subject: int) -> Work | None:
     job = latest_job(task, subject)
     if job is None or job.state == Job.State.DONE:
         return None
-    return Work(job.pk, job.state, is_stalled(job), round(100 * job.progress), job.stage, job.error)
+    percent = round(100 * job.progress)
+    return Work(job.pk, job.state, is_stalled(job), percent, job.stage, job.error, job.attempts)
