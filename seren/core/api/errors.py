@@ -1,6 +1,10 @@
 """Give every failure the one shape: {type, errors: [{code, detail, attr}]}."""
 
+from http import HTTPStatus
+
 from django.core.exceptions import ValidationError
+from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext as _
 from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions, serializers
 from rest_framework.fields import get_error_detail
@@ -16,6 +20,10 @@ class Handler(ExceptionHandler):
             return error
         if isinstance(exc, ValidationError):
             return exceptions.ValidationError(get_error_detail(exc))
+        if isinstance(exc, OperationalError | InterfaceError):
+            error = exceptions.APIException(_("Try again shortly."), "unavailable")
+            error.status_code = int(HTTPStatus.SERVICE_UNAVAILABLE)
+            return error
         return super().convert_known_exceptions(exc)
 
 
