@@ -1,5 +1,8 @@
 """The Celery app. A message carries only a job's id, so losing or repeating one does no harm."""
 
+from typing import Any
+
+import kombu
 from celery import Celery
 from django.conf import settings
 
@@ -8,6 +11,15 @@ from seren.core.jobs.models import Job
 
 RUN_JOB = "seren.run_job"
 IS_EMBEDDED = settings.BROKER_URL.startswith("sqlite:")
+
+
+class PromptConnection(kombu.Connection):
+    """Tries again every second. Celery's pauses grow to 30 s, and no setting shortens them."""
+
+    def ensure_connection(self, *arguments: Any, **options: Any) -> kombu.Connection:
+        pauses = {"interval_start": 1, "interval_step": 0, "interval_max": 1}
+        return super().ensure_connection(*arguments, **pauses | options)
+
 
 app = Celery("seren", fixups=[])
 app.conf.update(
@@ -32,6 +44,7 @@ if settings.REDIS_URL:
     }
 elif IS_EMBEDDED:
     app.conf.broker_transport = "seren.core.jobs.embedded:Transport"
+app.amqp.Connection = PromptConnection
 
 
 def send(job_id: int, queue: str) -> None:
