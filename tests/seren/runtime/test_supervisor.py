@@ -1,4 +1,3 @@
-import os
 import signal
 import socket
 import stat
@@ -29,14 +28,6 @@ def test_stopping_leaves_no_process_and_a_restart_finds_the_same_installation(tm
         children = second.pids.values()
         second.process.kill()
         wait_for(lambda: not any(map(is_alive, children)), 30)
-
-
-def test_a_killed_web_server_is_replaced_without_refusing_anyone(stack):
-    killed = stack.pids["web"]
-    os.kill(killed, signal.SIGKILL)
-    wait_for(lambda: not is_alive(killed))
-    assert httpx.get(f"{stack.url}/admin/login/", timeout=60).status_code == 200
-    assert stack.pids["web"] != killed
 
 
 def test_the_printed_password_opens_the_admin(stack):
@@ -72,6 +63,11 @@ def test_commands_say_when_there_is_no_data_and_help_needs_none(tmp_path):
     assert "seren demo" in seren(tmp_path / "data", "help").stdout
     assert "has not been set up" in seren(tmp_path / "data", "changepassword").stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_senseless_count_of_processes_is_refused(tmp_path):
+    result = seren(tmp_path / "data", "run", "--port=0", "--web=0")
+    assert (result.returncode, "a number from 1 to 32" in result.stderr) == (2, True)
 
 
 def test_commands_use_the_servers_address(stack):

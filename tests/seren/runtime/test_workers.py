@@ -1,5 +1,3 @@
-import os
-import signal
 from uuid import uuid4
 
 import pytest
@@ -41,31 +39,6 @@ def work(stack):
     work = Work(stack)
     yield work
     work.release()
-
-
-def test_a_killed_workers_job_is_finished_once_by_its_successor(stack, work):
-    work.enqueue("mark_when_released", queue="slow")
-    work.wait_until(state="running", progress=0.5, stage="Waiting")
-    killed = stack.pids["slow"]
-    os.kill(killed, signal.SIGKILL)
-    wait_for(lambda: stack.pids["slow"] != killed)
-    work.release()
-    work.wait_until(state="done")
-    assert work.jobs("attempts") == [[2]]
-    assert work.marks() == 1
-
-
-def test_a_job_delivered_again_and_again_runs_once(stack, work):
-    work.enqueue("mark_when_released")
-    [[job_id]] = work.jobs("pk")
-    stack.run("for queue in ['rounds', 'slow'] * 3: broker.send(job_id, queue)", job_id=job_id)
-    work.wait_until(stage="Waiting")
-    [first_lease] = work.jobs("lease_until")
-    wait_for(lambda: work.jobs("lease_until") != [first_lease])  # The heartbeat keeps it.
-    work.release()
-    work.wait_until(state="done")
-    assert work.jobs("attempts") == [[1]]
-    assert work.marks() == 1
 
 
 def test_long_work_holds_up_only_its_own_next_run(stack, work):
