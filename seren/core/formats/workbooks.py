@@ -1,13 +1,14 @@
 """The cells of an XLSX file. A small one can unpack to gigabytes, so it is measured first."""
 
 import io
+import json
 import re
+import subprocess
+import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
+from seren.core.formats import workbook_cells
 from seren.core.formats.files import FormatError, check_size
 
 MAX_UNPACKED_BYTES = 200 * 1024 * 1024
@@ -15,28 +16,34 @@ MAX_CELLS = 10_000_000
 MAX_PARTS = 1000
 
 _FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
-_UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_UNREADABLE = (
+    subprocess.CalledProcessError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+)
 
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def read_sheets(data: bytes) -> Iterator[list[list[str]]]:
+def read_sheets(data: bytes) -> list[list[list[str]]]:
     """The rows of each visible sheet, from its row 1."""
     check_size(data)
     try:
-        workbook = CalamineWorkbook.from_filelike(_repacked(data))
-        for sheet in workbook.sheets_metadata:
-            if sheet.visible == SheetVisibleEnum.Visible:
-                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-                rows = cells.to_python(skip_empty_area=False)
-                yield [[_text(cell) for cell in row] for row in rows]
+        # -P keeps the program's own folder off its import path.
+        command = [sys.executable, "-P", workbook_cells.__file__]
+        read = subprocess.run(command, input=_repacked(data), capture_output=True, check=True)
     except _UNREADABLE as error:
-        raise FormatError("The file is damaged, or not a spreadsheet. Save it as XLSX.") from error
+        raise FormatError(
+            "The file is damaged, too large once unpacked, or not a spreadsheet. Save it as CSV."
+        ) from error
+    return json.loads(read.stdout)
 
 
-def _repacked(data: bytes) -> io.BytesIO:
+def _repacked(data: bytes) -> bytes:
     """zipfile stops at the size that a part declares, so a copy cannot hold more than it says."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
@@ -50,8 +57,7 @@ def _repacked(data: bytes) -> io.BytesIO:
                 content = stream.read(part.file_size)
             _check_extent(content)
             target.writestr(part.filename, content)
-    copy.seek(0)
-    return copy
+    return copy.getvalue()
 
 
 def _check_extent(xml: bytes) -> None:
@@ -66,7 +72,3 @@ def _check_extent(xml: bytes) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
