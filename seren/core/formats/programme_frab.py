@@ -19,6 +19,7 @@ from seren.core.formats.programme_times import read_moment
 MAX_DEPTH = 50
 MAX_ELEMENTS = 600_000
 
+_ENDLESS_TAG = re.compile(r"<[^<]{1000000}")
 _DAWN = time(6)
 _COPIED = ("title", "abstract", "description", "track", "persons", "room", "url", "status")
 
@@ -112,6 +113,8 @@ def _text(element: Element) -> str:
 
 
 def _parsed(text: str) -> Element:
+    if _ENDLESS_TAG.search(text):  # The parser holds a whole tag, and rereads it as it grows.
+        raise FormatError("The XML has a tag or a text that is too long for a programme.")
     depth = 0
     try:
         steps = iterparse(io.StringIO(text), events=("start", "end"))

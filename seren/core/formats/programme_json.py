@@ -15,6 +15,7 @@ Object = dict[str, Any]
 Names = dict[tuple[str, str], str]
 """The name of each speaker, room or track that talks refer to by kind and id."""
 
+_MOST_VALUES = 2_000_000
 _LISTS_OF_TALKS = ("sessions", "results", "talks", "slots", "events", "rooms")
 _REFERRING = {"speakers": "speakers", "room": "rooms", "track": "tracks"}
 _NAME_KEYS = ("public_name", "fullName", "name", "full_public_name", "en")
@@ -22,6 +23,8 @@ _SUBJECT_CATEGORIES = [re.compile(words, re.I) for words in ("track", "topic|the
 
 
 def read_json(text: str) -> Listing:
+    if sum(map(text.count, "[{,")) > _MOST_VALUES:  # Each takes some 80 bytes once it is parsed.
+        raise FormatError("The JSON has too many values to be a programme.")
     try:
         return _listing(json.loads(text, strict=False, parse_int=str, parse_float=str))
     except json.JSONDecodeError as error:

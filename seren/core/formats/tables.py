@@ -13,6 +13,7 @@ from seren.core.formats.workbooks import is_workbook, read_sheets
 
 _SEPARATORS = ",;\t"
 _ROWS_TO_JUDGE_BY = 50
+_MOST_CELLS = 4_000_000
 
 
 class Row(NamedTuple):
@@ -73,6 +74,8 @@ def _readings(data: bytes) -> Iterator[Iterator[Row]]:
     # Blank rows count here, generously, so that millions of them are not parsed one by one.
     if max(text.count("\n"), text.count("\r")) > 10 * MAX_ROWS:
         raise too_many_rows()
+    if max(map(text.count, _SEPARATORS)) > _MOST_CELLS:
+        raise FormatError(f"The file has more than {_MOST_CELLS:,} cells. Delete some columns.")
     return (_filled(_split(text, separator)) for separator in _SEPARATORS)
 
 
