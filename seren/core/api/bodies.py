@@ -1,5 +1,6 @@
 """Request bodies: JSON with exactly the fields and types that the schema names."""
 
+import json
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -14,9 +15,13 @@ LARGEST_ID = 2**53 - 1
 class Parser(JSONParser):
     def parse(self, *arguments: Any, **options: Any) -> Any:
         try:
-            return super().parse(*arguments, **options)
+            data = super().parse(*arguments, **options)
+            json.dumps(data, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise ParseError(_("This JSON holds half of a surrogate pair.")) from None
         except RecursionError:
             raise ParseError(_("This JSON is nested too deeply.")) from None
+        return data
 
 
 class Body(serializers.Serializer):
