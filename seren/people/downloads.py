@@ -9,21 +9,22 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching.meetings import describe_meetings, meetings_of
+from seren.core.formats.programme_text import one_line
 from seren.core.models import Attendee
 
 
 def vcard(person: Attendee) -> bytes:
     """For someone from `connections_of`."""
     card = vobject.vCard()
-    card.add("fn").value = person.name
-    card.add("n").value = vobject.vcard.Name(given=person.name)
+    card.add("fn").value = one_line(person.name)
+    card.add("n").value = vobject.vcard.Name(given=one_line(person.name))
     details = {
-        "org": [person.organisation] if person.organisation else None,
-        "title": person.role,
+        "org": [one_line(person.organisation)] if person.organisation else None,
+        "title": one_line(person.role),
         "email": person.contact_email,
         "tel": person.contact_phone,
         "url": person.contact_url,
-        "note": _("Met at %s") % person.event.name,
+        "note": _("Met at %s") % one_line(person.event.name),
     }
     for name, value in details.items():
         if value:
@@ -46,9 +47,9 @@ def meetings_calendar(attendee: Attendee) -> bytes:
         entry.add("dtstamp", timezone.now())
         entry.add("dtstart", round_["starts_at"].astimezone(event.zone))
         entry.add("dtend", max(round_["starts_at"], round_["ends_at"]).astimezone(event.zone))
-        entry.add("summary", f"{event.name}: {seat.round}")
-        entry.add("location", ", ".join(filter(None, place)))
-        entry.add("description", _("With %s") % ", ".join(mates))
+        entry.add("summary", one_line(f"{event.name}: {seat.round}"))
+        entry.add("location", one_line(", ".join(filter(None, place))))
+        entry.add("description", _("With %s") % one_line(", ".join(mates)))
         calendar.add_component(entry)
     calendar.add_missing_timezones()
     return calendar.to_ical()
