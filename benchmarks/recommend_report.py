@@ -83,12 +83,19 @@ class Report:
         self.seed, self.catalogue, self.likes = seed, population.catalogue, population.likes
         people, items = population.people, population.items
         self.test = read_pairs(folder / "likes_test.csv", "item", people, items)
-        self.friends = read_pairs(folder / "friends.csv", "friend", people, people)
+        listed = read_pairs(folder / "friends.csv", "friend", people, people)
+        # The file lists each friendship once, but it holds for both.
+        friends = incidence(listed, len(people))
+        self.friends = [np.flatnonzero(row).tolist() for row in (friends + friends.T).toarray()]
         self.taps = incidence(self.likes.items, len(items)).toarray()
         self.topics = incidence(self.likes.topics, len(self.catalogue.areas)).toarray()
 
     def warm(self) -> Iterator[Row]:
         yield {"method": "Seren", "NDCG@10": ndcg(self._product("warm"), self.test)}
+        # The peers learn from every like, so this shows what the privacy threshold costs.
+        space = train(self.catalogue, self.likes, self.seed, min_people=1)
+        ranks = top(self._scores(space, self.taps), self.taps)
+        yield {"method": "Seren without the 10-person rule", "NDCG@10": ndcg(ranks, self.test)}
         for name, method in (("iALS", ials), ("EASE", ease), ("most popular", most_popular)):
             started = time.process_time()
             scores = method(self.taps)
@@ -185,11 +192,10 @@ def main() -> None:
         for part in (report.warm, report.cold, report.people, report.geometries):
             print(f"Measuring {part.__name__}", file=sys.stderr)
             tables[part.__name__] = list(part())
+            if not arguments.json:
+                print_table(part.__name__, tables[part.__name__])
     if arguments.json:
         print(json.dumps(tables, indent=2))
-        return
-    for title, rows in tables.items():
-        print_table(title, rows)
 
 
 if __name__ == "__main__":

@@ -33,8 +33,3 @@ def midpoints(weights: Any, points: Points, c: Scalar, origin_weight: Scalar) ->
     total = weights @ points
     mass = weights @ lorentz_factor(points, c) + origin_weight
     return total / (mass**2 - c * dot(total, total)) ** 0.5
-
-
-def to_ball(x: Points, c: Scalar) -> Points:
-    """The same point in the Poincaré ball of radius 1/√c."""
-    return x / (1 + lorentz_factor(x, c))

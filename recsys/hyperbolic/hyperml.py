@@ -18,6 +18,7 @@ STEPS = 400
 BATCH = 4096
 MARGIN = 1.0
 GAMMA = 0.5
+NUDGE = 0.05
 # The hinge's slope is far below the softmax's, so the same prior would drown it.
 PRIOR_WEIGHT = 0.1
 
@@ -39,6 +40,8 @@ def fit_hyperml(
 ) -> Space:
     model = Model(start, evidence.item_rows)
     people = parameter(model.place(dense(evidence.topics), dense(evidence.taps)).detach().numpy())
+    # Without a nudge, no point could ever leave the subspace that the topics span.
+    people.data += NUDGE * torch.randn(people.shape, generator=generator)
     # A known topic is one more thing that its holder likes.
     pairs = torch.from_numpy(np.array(hstack([evidence.topics, evidence.taps]).nonzero())).long()
     topic_count, item_count = len(model.topics), len(model.items)

@@ -18,7 +18,7 @@ def distance(x: Tensor, y: Tensor, c: Scalar) -> Tensor:
 def all_distances(x: Tensor, y: Tensor, c: Scalar) -> Tensor:
     """The distance from each row of x to each row of y, through one matrix product."""
     left = torch.cat([-x, lorentz_factor(x, c), height(x, c)], dim=1)
-    right = torch.cat([y, height(y, c), torch.ones(len(y), 1)], dim=1)
+    right = torch.cat([y, height(y, c), torch.ones_like(y[:, :1])], dim=1)
     return _arc(left @ right.T, c)
 
 

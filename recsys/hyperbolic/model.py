@@ -47,7 +47,7 @@ class Evidence:
 
 
 class Model:
-    """A space's topics and some of its items as tensors, with each scalar as a log of its change."""
+    """A space's topics and some of its items as tensors. Scalars learn a log of their change."""
 
     def __init__(self, start: Space, item_rows: NDArray[np.int64]) -> None:
         self.start, self.item_rows = start, item_rows
