@@ -1,5 +1,6 @@
 """Who is here. A check-in lasts for one sitting of back-to-back rounds."""
 
+from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -101,7 +102,10 @@ def change_states(event: Event, presences: QuerySet[Presence], state: State) -> 
     """Change people's state on their behalf, tell their phones, and return who they were."""
     rows = list(presences.values_list("attendee", "until"))
     presences.update(state=state)
-    broadcast(event.pk, [News("presence", _describe(state, until), [pk]) for pk, until in rows])
+    alike: dict[datetime | None, list[int]] = defaultdict(list)
+    for pk, until in rows:
+        alike[None if state == State.AWAY else until].append(pk)
+    broadcast(event.pk, [News("presence", _describe(state, at), ids) for at, ids in alike.items()])
     return [pk for pk, _until in rows]
 
 

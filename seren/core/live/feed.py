@@ -1,18 +1,22 @@
 """Tell an event's phones what has changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
+from seren.core.bulk import insert_columns
 from seren.core.live import doorbell
 from seren.core.live.models import Feed, Update
 from seren.core.prepared import Prepared, execute
 
 # Delivered like any other news, and then ends its recipients' streams.
 SIGNED_OUT = "signed_out"
+_to_json = DjangoJSONEncoder().encode
 _ADVANCE = """
     INSERT INTO core_feed (event_id, "last") VALUES (%s, %s)
     ON CONFLICT (event_id) DO UPDATE SET "last" = core_feed."last" + excluded."last"
@@ -33,16 +37,14 @@ def broadcast(event_id: int, news: Iterable[News]) -> None:
         return
     with transaction.atomic(savepoint=False):
         execute(_ADVANCE, event_id, len(items))
-        Update.objects.bulk_create(
-            Update(
-                event_id=event_id,
-                number=number,
-                kind=item.kind,
-                recipients=item.recipients,
-                payload=item.payload,
-            )
-            for number, item in enumerate(items, start=cursor(event_id) - len(items) + 1)
-        )
+        last = cursor(event_id)
+        columns: dict[str, Sequence[Any]] = {
+            "number": range(last - len(items) + 1, last + 1),
+            "kind": [item.kind for item in items],
+            "recipients": [item.recipients and _to_json(item.recipients) for item in items],
+            "payload": [_to_json(item.payload) for item in items],
+        }
+        insert_columns(Update, columns, event=event_id, created_at=timezone.now())
         transaction.on_commit(doorbell.ring)
 
 
