@@ -100,6 +100,10 @@ class EventAdmin(admin.ModelAdmin):
         """Django would list every row that goes with the event: each rating, report and block."""
         return [], {}, set(), []
 
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        """Without Django's transaction around it, since `delete_event` works in short ones."""
+        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
+
     def delete_model(self, request: HttpRequest, obj: Event) -> None:
         content_type = get_content_type_for_model(obj)
         LogEntry.objects.filter(content_type=content_type, object_id=str(obj.pk)).delete()

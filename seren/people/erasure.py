@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from matching.reseating import give_up_seat, live_round
 from matching.seat_views import seat_news
 from seren.core.events.access import lock_event
+from seren.core.events.deleting import delete_attendees
 from seren.core.events.joining import drop_account_if_unused
 from seren.core.live.feed import SIGNED_OUT, News, broadcast, forget
 from seren.core.models import Attendee, Event, User
@@ -58,17 +59,24 @@ def enforce_retention() -> None:
             _remind(event)
 
 
-@transaction.atomic
 def erase_personal_data(event: Event) -> None:
-    """Leave only the event's settings, its population models, and its results as last released."""
-    lock_event(event.pk)
-    keep_final_results(event)
-    for rows in (event.rounds, event.announcements, event.jobs, event.attendees):
-        rows.all().delete()
-    User.objects.filter(is_staff=False, username__startswith="attendee-", attendee=None).delete()
-    forget(event.pk)
-    event.erased_at, event.projector_key = timezone.now(), ""
-    event.save(update_fields=["erased_at", "projector_key"])
+    """Leave only the event's settings, its population models, and its results as last released.
+
+    If this is cut short, the next call finishes it.
+    """
+    with transaction.atomic():
+        lock_event(event.pk)
+        keep_final_results(event)
+    delete_attendees(event)
+    with transaction.atomic():
+        lock_event(event.pk)
+        for rows in (event.rounds, event.announcements, event.jobs, event.attendees):
+            rows.all().delete()
+        unused = User.objects.filter(is_staff=False, attendee=None)
+        unused.filter(username__startswith="attendee-").delete()
+        forget(event.pk)
+        event.erased_at, event.projector_key = timezone.now(), ""
+        event.save(update_fields=["erased_at", "projector_key"])
 
 
 def _remind(event: Event) -> None:
