@@ -50,6 +50,19 @@ def cancel_sitting(sitting: Sitting) -> None:
     _announce(sitting.event)
 
 
+@transaction.atomic
+def close_round(round_: Round) -> None:
+    """This fixes when the next tables are due. Phones are told, or they would all ask."""
+    rounds.close(round_)
+    _announce(round_.event)
+
+
+@transaction.atomic
+def end_sitting_early(event: Event) -> None:
+    rounds.end_sitting(event)
+    _announce(event)
+
+
 def describe_timetable(event: Event) -> dict[str, Any]:
     """When check-in opens and the next tables are due. Both are None without a timetable."""
     sitting, last = next_sitting(event), last_published_round(event.pk)
@@ -87,8 +100,7 @@ def advance_timetables() -> None:
 @transaction.atomic
 def _close_if_over(round_: Round) -> None:
     if not rounds.lock_round(round_).is_running:
-        rounds.close(round_)
-        _announce(round_.event)
+        close_round(round_)
 
 
 @transaction.atomic

@@ -6,9 +6,10 @@ import time_machine
 from matching import rounds
 from matching.models import Presence, Sitting
 from matching.presence import ready_ids, set_presence
-from matching.timetable import advance_timetables, cancel_sitting, save_sitting
+from matching.timetable import advance_timetables, cancel_sitting, close_round, save_sitting
 from seren.core.errors import Conflict
 from seren.core.jobs.running import run_pending
+from seren.core.models import Update
 from seren.people.state import current_state
 from tests.support.factories import make_attendee, make_attendees, make_event
 
@@ -63,6 +64,15 @@ def test_rounds_publish_and_close_by_themselves_with_time_to_walk_and_rate(clock
         (at(2), at(12)),
         (at(15), at(25)),
     ]
+
+
+def test_phones_hear_when_the_next_tables_are_due_after_an_early_close(clock, sitting):
+    clock(0)
+    clock(5)
+    close_round(sitting.rounds.get())
+    news = Update.objects.latest("number")
+    assert news.kind == "timetable"
+    assert datetime.fromisoformat(news.payload["next_round"]["starts_at"]) == at(6)
 
 
 def test_check_in_opens_shortly_before_and_lasts_for_that_sitting(clock):

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from matching import rounds
+from matching import rounds, timetable
 from matching.models import Round
 from seren.core.errors import NotFound, Refusal
 from seren.core.jobs import outbox
@@ -58,12 +58,12 @@ def extend(request: HttpRequest, event: Event, round_id: int) -> None:
 
 @button
 def close(request: HttpRequest, event: Event, round_id: int) -> None:
-    rounds.close(_round(event, round_id))
+    timetable.close_round(_round(event, round_id))
 
 
 @button
 def end_sitting(request: HttpRequest, event: Event) -> None:
-    rounds.end_sitting(event)
+    timetable.end_sitting_early(event)
 
 
 @button

@@ -47,14 +47,17 @@ function drawTable(table) {
   linkToRating(byId("rate-this"), table.meeting);
 }
 
-// No update announces that a check-in has lapsed or the event has ended, nor the timetable after a
-// round closed by hand. Each phone asks at its own moment, and not if a table reaches it first.
+// No update announces that a check-in has lapsed or the event has ended, nor that check-in has shut
+// with a round that nobody closed. Each phone asks at its own moment, and only if it is concerned:
+// at the end of a round the server is busy with the ratings.
 const refreshDelay = REFRESH_SPREAD_MS * Math.random();
 let refreshedAt = live.now;
 
 function refreshIfOutdated() {
   const { state, now } = live;
-  const deadlines = [state.presence.until, state.round?.ends_at, state.event_ends_at].map(Date.parse);
+  const mayCheckIn = state.presence.state === "away" && state.round?.state === "published";
+  const checkInShuts = mayCheckIn ? state.round.ends_at : null;
+  const deadlines = [state.presence.until, checkInShuts, state.event_ends_at].map(Date.parse);
   const hasPassed = (deadline) => deadline > refreshedAt && deadline + refreshDelay < now;
   if (!deadlines.some(hasPassed) || scene(state, now).seated) return;
   refreshedAt = now;
