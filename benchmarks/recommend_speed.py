@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.recommend import make_bundle
 from benchmarks.recommend_report import print_table
@@ -20,19 +20,35 @@ from recsys.hyperbolic.layout import untrained_space
 
 MODULE = Path(ranking.__file__).parent / "js" / "ranking.js"
 TOPICS = 200
-RUNS = 7
-RANK = """async ([source, text]) => {
+RUNS = 5
+LOAD = """async ([source, text]) => {
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const { Ranker } = await import(url);
-  const bundle = JSON.parse(text);
+  window.ranking = await import(url);
+  window.bundle = JSON.parse(text);
+}"""
+RANK = """() => {
   const picks = [3, 14, 15, 92, 65, 35, 89, 79];
   const taps = Array.from({ length: 30 }, (_, at) => at * 7);
   const started = performance.now();
-  const ranker = new Ranker(bundle);
+  const ranker = new ranking.Ranker(bundle);
   ranker.rankItems("talk", picks, taps);
   ranker.rankPeople(picks, taps);
   return performance.now() - started;
 }"""
+
+
+def time_ranking(page: Page, bundle: str) -> tuple[float, float]:
+    """Milliseconds on the clock and on the page's thread, with the module freshly imported."""
+    page.evaluate(LOAD, [MODULE.read_text(), bundle])
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable")
+
+    def thread_ms() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(1000 * metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+    before = thread_ms()
+    return page.evaluate(RANK), thread_ms() - before
 
 
 def simulated_bundle(items: int, people: int) -> dict[str, Any]:
@@ -69,15 +85,14 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         for items, people in ((10_000, 0), (1_000, 9_000)):
             text = json.dumps(simulated_bundle(items, people), separators=(",", ":"))
-            # Each run imports the module anew, so none gains from the compiled code of the last.
-            times = [page.evaluate(RANK, [MODULE.read_text(), text]) for _ in range(RUNS)]
+            clock, thread = zip(*(time_ranking(page, text) for _ in range(RUNS)), strict=True)
             rows.append(
                 {
                     "items": items,
                     "people": people,
                     "gzipped kB": len(gzip.compress(text.encode(), 6)) // 1000,
-                    "median ms": round(median(times)),
-                    "slowest ms": round(max(times)),
+                    "median CPU ms": round(median(thread)),
+                    "median clock ms": round(median(clock)),
                 }
             )
     print_table("Building the ranker, then ranking every card", rows)

@@ -30,7 +30,8 @@ class Geometry {
     const total = new Array(dimensions).fill(0);
     let mass = originWeight;
     for (const { weight, point } of weighted) {
-      for (let i = 0; i < dimensions; i++) total[i] += weight * point.at[i];
+      const { at } = point;
+      for (let i = 0; i < dimensions; i++) total[i] += weight * at[i];
       mass += weight * point.gamma;
     }
     const scale = Math.sqrt(mass * mass - this.c * dot(total, total));
@@ -61,10 +62,12 @@ const squaredWeight = (anchors) => anchors.reduce((sum, { weight }) => sum + wei
 
 // The cards with the highest scores; ties stay in the order given.
 function best(cards, scoreOf, limit) {
-  return cards
-    .map((card) => ({ card, score: Math.floor(scoreOf(card) * SCORE_SCALE + 0.5) / SCORE_SCALE }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, Math.max(limit, 0));
+  const scores = cards.map((card) => Math.floor(scoreOf(card) * SCORE_SCALE + 0.5) / SCORE_SCALE);
+  // Sorting bare numbers is native and quick; only the cards that make the cut need a comparator.
+  const cut = new Float64Array(scores).sort()[cards.length - limit] ?? -Infinity;
+  const kept = [];
+  scores.forEach((score, at) => score >= cut && kept.push({ card: cards[at], score }));
+  return kept.sort((a, b) => b.score - a.score).slice(0, Math.max(limit, 0));
 }
 
 // Ranks one bundle. `picks` are topic ids and `taps` item ids; unknown ones are ignored.
