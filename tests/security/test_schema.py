@@ -18,6 +18,7 @@ CHECKS = [
     checks.content_type_conformance,
     checks.response_headers_conformance,
     checks.response_schema_conformance,
+    checks.negative_data_rejection,
 ]
 SEEDED = settings(
     max_examples=5,
@@ -37,12 +38,13 @@ def test_every_operation_keeps_to_the_schema(planted, request):
     schema.app = get_wsgi_application()
     token, succeeded = planted.attendees["attendee"].token, set()
 
+    headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": str(uuid4())}
+    headers["Accept-Encoding"] = "identity"  # This transport does not unpack.
+
     def check(case):
-        headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": str(uuid4())}
-        headers["Accept-Encoding"] = "identity"  # This transport does not unpack.
         # Undone each time, so that signing out, erasing and rate limits spoil no later request.
         with transaction.atomic():
-            response = case.call(headers=headers)
+            response = case.call(headers=headers | {"Idempotency-Key": str(uuid4())})
             transaction.set_rollback(True)
         case.validate_response(response, checks=CHECKS)
         if response.status_code < 300:
@@ -51,7 +53,7 @@ def test_every_operation_keeps_to_the_schema(planted, request):
     operations = [result.ok() for result in schema.get_all_operations()]
     for operation in operations:
         real = {each.name: planted.ids[each.name] for each in operation.path_parameters}
-        valid = {"generation_mode": GenerationMode.POSITIVE, "headers": {}}
+        valid = {"generation_mode": GenerationMode.POSITIVE, "headers": headers}
         strategies = [operation.as_strategy(**valid, path_parameters=real)]
         if real.keys() - {"slug"}:
             strategies += [
