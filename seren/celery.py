@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import django
-from celery import signals
+from celery import beat, signals
 from django.db import connection
 from django.utils.module_loading import import_string
 
@@ -31,7 +31,7 @@ THREADS = {"rounds": 64, "slow": 4}
 
 app.conf.update(
     worker_pool="threads",
-    beat_scheduler="celery.beat:Scheduler",
+    beat_scheduler="seren.celery:Scheduler",
     beat_schedule={
         entry.function: {
             "task": RUN_PERIODIC,
@@ -44,6 +44,15 @@ app.conf.update(
     },
 )
 _periodic_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+
+class Scheduler(beat.Scheduler):
+    def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
+        """Celery's own logs a megabyte of tracebacks for each minute that the broker is down."""
+        try:
+            self.apply_async(entry, producer=producer, advance=False)
+        except beat.SchedulingError:
+            logger.warning("%s could not be sent to the broker.", entry.name)
 
 
 @app.task(name=RUN_JOB)
