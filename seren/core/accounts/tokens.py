@@ -43,6 +43,9 @@ def signed_in_devices(user: User) -> list[AuthToken]:
 
 
 def revoke(user: User, token_key: str) -> None:
-    deleted, _counts = AuthToken.objects.filter(user=user, token_key=token_key).delete()
-    if not deleted:
+    # PostgreSQL cannot even be asked about a NUL.
+    if (
+        "\0" in token_key
+        or not AuthToken.objects.filter(user=user, token_key=token_key).delete()[0]
+    ):
         raise NotFound("unknown_token", _("That device is not signed in to your account."))

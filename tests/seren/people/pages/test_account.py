@@ -47,6 +47,7 @@ def test_only_ones_own_devices_can_be_signed_out(client, ada, event):
     assert len(client.get(f"{ME}devices/").context["devices"]) == 2
     for token in (second, strangers):
         client.post(f"{ME}devices/", {"device": tokens.authenticate(token).token_key})
+    assert client.post(f"{ME}devices/", {"device": "\0"}).status_code < 500
     assert [bool(tokens.authenticate(t)) for t in (ada.token, second, strangers)] == [1, 0, 1]
 
 
