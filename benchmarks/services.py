@@ -12,7 +12,6 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
@@ -105,14 +104,6 @@ class Postgres(Service):
     kill_signal = signal.SIGQUIT  # Unlike SIGKILL it ends the backends too; recovery is the same.
     # It refuses to run as root.
     account = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
-
-    def new_database(self) -> str:
-        """The URL of another, empty database on this server."""
-        name = f"seren_{secrets.token_hex(4)}"
-        with closing(psycopg2.connect(self.url)) as connection:
-            connection.autocommit = True
-            connection.cursor().execute(f"CREATE DATABASE {name}")
-        return f"{self.url.rpartition('/')[0]}/{name}"
 
     def _install(self) -> None:
         self.url = f"postgres://seren:{self._password}@{HOST}:{self.port}/postgres"

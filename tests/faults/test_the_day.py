@@ -126,6 +126,9 @@ def test_postgresql_crashes_during_writes_and_seating(stack, hall):
             finally:
                 stack.postgres.start()
     hall.publish()
+    hall.wait_for_tables(2)
+    stack.postgres.restart()  # In good order this time, and under idle connections.
+    hall.write()
     hall.check(rounds=2)
     assert stack.pids == pids
 
