@@ -9,6 +9,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from privacy.release import CROWD
@@ -92,9 +93,11 @@ def _fit(
 
 
 def _taps(event: Event) -> list[Tapped]:
+    """Taps on rarer items must not even decide when a version comes, or which one wins."""
     taps = Tap.objects.filter(item__event=event, attendee__removed_at=None)
-    oldest_first = taps.order_by("tapped_at", "pk").values_list("attendee", "item", "tapped_at")
-    return [Tapped(*tap) for tap in oldest_first]
+    crowded = taps.values("item").annotate(people=Count("pk")).filter(people__gte=CROWD)
+    oldest_first = taps.filter(item__in=crowded.values("item")).order_by("tapped_at", "pk")
+    return [Tapped(*tap) for tap in oldest_first.values_list("attendee", "item", "tapped_at")]
 
 
 def _seen_until(event: Event) -> datetime:
