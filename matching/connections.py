@@ -10,7 +10,7 @@ from matching.preferences import cut_off_from
 from seren.core.errors import NotFound
 from seren.core.events.access import members
 from seren.core.events.cards import CONTACT_FIELDS, public_card
-from seren.core.events.topics import topic_names
+from seren.core.events.topics import pinned_names
 from seren.core.live.feed import News, broadcast
 from seren.core.models import Attendee
 from seren.core.prepared import Prepared
@@ -55,7 +55,7 @@ def _ticking_back(attendee_id: int, among: set[int]) -> QuerySet[Attendee]:
 
 def describe_connections(people: list[Attendee]) -> list[dict[str, Any]]:
     """Their cards, with the contact details that they chose to share."""
-    names = topic_names(people[0].event_id) if people else {}
+    names = pinned_names(person.pins for person in people)
     return [
         public_card(vars(person), names) | {name: getattr(person, name) for name in CONTACT_FIELDS}
         for person in people

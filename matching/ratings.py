@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching.connections import announce_connections
@@ -14,6 +15,7 @@ from matching.meetings import answers_at
 from matching.models import Mark, Presence, Rating, Seat
 from matching.preferences import blocked_by
 from matching.presence import change_states, checked_in
+from seren.core.bulk import insert_columns
 from seren.core.errors import NotFound, Refusal
 from seren.core.events.access import lock_event, require_open
 from seren.core.models import Attendee
@@ -48,13 +50,12 @@ def rate(
     before = answers_at({seat.pk}).get(seat.pk, {})
     if before == {"value": value, **marks}:
         return  # Or it would count among the changes behind which a release hides one person's.
-    rating = Rating(seat=seat, value=value)
-    rating.save(force_insert=not before)
     if before:
-        rating.marks.all().delete()
-    Mark.objects.bulk_create(
-        Mark(rating=rating, person_id=pk, kind=kind) for kind in marks for pk in marks[kind]
-    )
+        Rating.objects.filter(seat=seat).delete()
+    insert_columns(Rating, {"seat": [seat.pk], "value": [value]}, updated_at=timezone.now())
+    for kind, people in marks.items():
+        if people:
+            insert_columns(Mark, {"person": people}, rating=seat.pk, kind=kind)
     if missed or before.get(Mark.Kind.ABSENT) or any(each.absent for each in seats.values()):
         _settle_absences(attendee, seat, seats)
     announce_connections(attendee, ticked.difference(before.get(Mark.Kind.KEEP_IN_TOUCH, ())))

@@ -10,7 +10,7 @@ from matching.models import Round, Seat, Table
 from matching.opener import opener
 from matching.preferences import blocked_by_each, blocks
 from seren.core.events.cards import CARD_COLUMNS, public_card
-from seren.core.events.topics import topic_names
+from seren.core.events.topics import pinned_names
 from seren.core.live.feed import News
 from seren.core.models import Attendee
 from seren.core.prepared import Prepared
@@ -45,7 +45,7 @@ def describe_seats(seats: Sequence[tuple[Seat, Attendee]]) -> list[dict[str, Any
         return [_no_seat(seat.round, seat.reason) for seat, _viewer in seats]
     event_id = seats[0][1].event_id
     round_ids, tables = [round_id for round_id, _ in places], [table for _, table in places]
-    cards = _cards(_card_rows_at(round_ids, tables), event_id)
+    cards = _cards(_card_rows_at(round_ids, tables))
     rooms = _rooms(_room_rows_of(event_id, set(tables)))
     hidden = blocked_by_each([viewer for _seat, viewer in seats])
     return [
@@ -82,7 +82,7 @@ def seat_news(
 
 def cards_by_table(round_: Round, tables: Collection[int] | None = None) -> dict[int, list[Card]]:
     seats = round_.seats.filter(_among("table", tables), table__isnull=False)
-    cards = _cards(_card_rows(seats), round_.event_id)
+    cards = _cards(_card_rows(seats))
     return {table: at for (_round, table), at in cards.items() if tables is None or table in tables}
 
 
@@ -97,13 +97,13 @@ def _card_rows_at(round_ids: list[int], tables: list[int]) -> QuerySet[Seat, Any
     return _card_rows(Seat.objects.filter(Q(*places, _connector=Q.OR)))
 
 
-def _cards(rows: Iterable[Any], event_id: int) -> dict[tuple[int, int], list[Card]]:
+def _cards(rows: Iterable[Any]) -> dict[tuple[int, int], list[Card]]:
     """By round and table."""
-    names = topic_names(event_id)
+    people = [(row[:2], dict(zip(CARD_COLUMNS, row[2:], strict=True))) for row in rows]
+    names = pinned_names(values["pins"] for _place, values in people)
     cards: dict[tuple[int, int], list[Card]] = defaultdict(list)
-    for round_id, table, *values in rows:
-        card = public_card(dict(zip(CARD_COLUMNS, values, strict=True)), names)
-        cards[round_id, table].append(card)
+    for place, values in people:
+        cards[place].append(public_card(values, names))
     return cards
 
 

@@ -1,7 +1,7 @@
 """An event's tree of topics, and the versions of the line that its leaves are laid along."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -61,14 +61,14 @@ def current_line(event: Event) -> TopicLine:
     return line
 
 
-def topic_names(event_id: int) -> dict[int, str]:
+def pinned_names(pin_lists: Iterable[list[int]]) -> dict[int, str]:
     """Removed topics included, since cards may still pin them."""
-    return dict(_names(event_id))
+    return dict(_names({pin for pins in pin_lists for pin in pins}))
 
 
 @Prepared
-def _names(event_id: int) -> QuerySet[Topic, tuple[int, str]]:
-    return Topic.objects.filter(event=event_id).order_by().values_list("pk", "name")
+def _names(topic_ids: set[int]) -> QuerySet[Topic, tuple[int, str]]:
+    return Topic.objects.filter(pk__in=topic_ids).order_by().values_list("pk", "name")
 
 
 def describe_tree(event: Event) -> dict[str, Any]:

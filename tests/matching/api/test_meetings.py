@@ -18,9 +18,9 @@ def test_pages_are_newest_first_and_cost_the_same_at_any_length(table, django_as
         run_round(api.event, table_size=3)
     for meeting in api.get("state").json()["unrated"]:
         api.put(f"meetings/{meeting}/rating", {"value": 3})
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(8):
         first = api.get("meetings?limit=1").json()
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(8):
         whole = api.get("meetings").json()["results"]
     assert [meeting["round"]["number"] for meeting in whole] == [3, 2, 1]
     assert whole == [api.get(f"meetings/{each['table']['meeting']}").json() for each in whole]
