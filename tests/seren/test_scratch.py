@@ -23,7 +23,7 @@ def test_a_scratch_run_touches_nothing_real_and_leaves_nothing(tmp_path):
     arguments = ["shell", "-v0", "-c", SHOW_SETTINGS]
     code = f"from seren.scratch import rerun_in_scratch; rerun_in_scratch({arguments!r})"
     database, *others = json.loads(subprocess.check_output([sys.executable, "-c", code], env=real))
-    assert others == [True, "memory://", "", ""]
+    assert others == [True, "memory://localhost/", "", ""]
     assert "seren-scratch-" in database
     assert not Path(database).parent.exists()
     assert list(tmp_path.iterdir()) == []
