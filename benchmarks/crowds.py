@@ -3,7 +3,6 @@
 from datetime import timedelta
 from random import Random
 
-from django.db import transaction
 from django.utils import timezone
 
 from matching.models import Mark, Presence, Rating, Round, Seat
@@ -26,7 +25,6 @@ TABLE_SIZE = 4
 BATCH = 5000
 
 
-@transaction.atomic
 def make_crowd(people: int, past_rounds: int, seed: int = 0) -> Event:
     """Everyone has reported and is checked in. Past rounds were seated at random, and rated."""
     rng, now = Random(seed), timezone.now()
