@@ -39,6 +39,10 @@ def install(folder, source):
     return folder / "venv/bin/seren"
 
 
+def modification_times(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
 def check(folder, command):
     [packages] = folder.glob("venv/lib/*/site-packages")
     for source, installed in [
@@ -49,6 +53,7 @@ def check(folder, command):
         assert expected, source
         assert sorted(path.name for path in (packages / installed).rglob("*.*")) == expected
 
+    untouched = modification_times(packages)
     with Stack(folder, program=[command], PYTHONPATH="") as stack:
 
         def shell(code):
@@ -62,7 +67,8 @@ def check(folder, command):
             httpx.get(stack.url + path).raise_for_status()
         wait_for(lambda: shell("print(Job.objects.earliest('pk').state)") == "done", 300)
         assert "Traceback" not in stack.log, stack.log
-    print("The installed command serves its pages and seats a round.")
+    assert modification_times(packages) == untouched
+    print("The installed command serves pages and seats a round, and leaves its own files alone.")
 
 
 if __name__ == "__main__":
