@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from matching.reseating import give_up_seat, live_round
 from matching.seat_views import seat_news
+from seren.core.accounts.models import ATTENDEE_PREFIX
 from seren.core.events.access import lock_event
 from seren.core.events.deleting import delete_attendees
 from seren.core.events.joining import drop_account_if_unused
@@ -73,7 +74,7 @@ def erase_personal_data(event: Event) -> None:
         for rows in (event.rounds, event.announcements, event.jobs, event.attendees):
             rows.all().delete()
         unused = User.objects.filter(is_staff=False, attendee=None)
-        unused.filter(username__startswith="attendee-").delete()
+        unused.filter(username__startswith=ATTENDEE_PREFIX).delete()
         forget(event.pk)
         event.erased_at, event.projector_key = timezone.now(), ""
         event.save(update_fields=["erased_at", "projector_key"])

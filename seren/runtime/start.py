@@ -90,7 +90,9 @@ def _own_url(venue: bool, port: int) -> str:
 
 def _claim(folder: Path, is_demo: bool) -> IO[str]:
     """Lock the data folder for as long as the returned file is open."""
-    is_used = (folder / "secret-key").exists() or (folder / folders.DATABASE_FILE).exists()
+    is_used = any(
+        (folder / name).exists() for name in (folders.SECRET_KEY_FILE, folders.DATABASE_FILE)
+    )
     if is_used and is_demo != (folder / DEMO_MARK).exists():
         held = "real data" if is_demo else "the demo"
         sys.exit(f"{folder} holds {held}. Choose another folder with --data-dir.")

@@ -3,6 +3,9 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import Q
 
+ATTENDEE_PREFIX = "attendee-"
+"""Starts the made-up username of every attendee's account."""
+
 
 class User(AbstractUser):
     """An organiser (staff, with a password), or an attendee's account (no password; tokens).

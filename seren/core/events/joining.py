@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from seren.core.accounts.codes import issue_code, redeem
 from seren.core.accounts.limits import CODES_BY_ADDRESS, JOINS_BY_ADDRESS
+from seren.core.accounts.models import ATTENDEE_PREFIX
 from seren.core.accounts.tokens import issue_token
 from seren.core.errors import Conflict, NotAllowed, Refusal
 from seren.core.events.access import require_open
@@ -56,7 +57,7 @@ def sign_in(text: str, user: User | None, address: str) -> SignedIn:
 def _sign_in(user: User | None) -> SignedIn:
     if user:
         return SignedIn(user, issue_token(user))
-    user = User.objects.create_user(f"attendee-{secrets.token_hex(12)}")
+    user = User.objects.create_user(f"{ATTENDEE_PREFIX}{secrets.token_hex(12)}")
     return SignedIn(user, issue_token(user), issue_code(Code.Kind.PERSONAL, user=user))
 
 

@@ -15,6 +15,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from seren.core.accounts.codes import new_personal_code
+from seren.core.accounts.models import ATTENDEE_PREFIX
 from seren.core.accounts.tokens import issue_token
 from seren.core.errors import Conflict
 from seren.core.events.access import access_event
@@ -113,7 +114,7 @@ def _join_once(request: HttpRequest, event: Event, profile: dict[str, Any]) -> S
     once = request.POST.get("once") or secrets.token_urlsafe()
     key = [request.META.get("CSRF_COOKIE"), once, event.pk, profile["name"]]
     digest = salted_hmac("join", repr(key), algorithm="sha256").hexdigest()
-    username = f"attendee-{digest[:32]}"
+    username = f"{ATTENDEE_PREFIX}{digest[:32]}"
     user, is_new = User.objects.get_or_create(username=username, defaults={"password": "!"})
     if is_new:
         token = join(event, profile, user, browser.address(request))[1].token
