@@ -16,6 +16,7 @@ seren demo    The same with a simulated event, in a data folder of its own.
 Add --help to either for its options. Every other command is Django's:"""
 SCRATCH_COMMANDS = {"rehearse"}
 COMMANDS_WITHOUT_DATA = {
+    "audit_table",
     "check",
     "compilemessages",
     "diffsettings",

@@ -3,6 +3,11 @@ from django.utils.translation import gettext_lazy as _
 
 from seren.core.models import Attendee, Event
 
+# Django looks for the app's models here; these are defined beside the code that uses them.
+from seren.insights.audits import models as audits  # noqa: F401
+from seren.insights.community_map import models as community_map  # noqa: F401
+from seren.insights.synthetic import models as synthetic  # noqa: F401
+
 
 class ClosingAnswer(models.Model):
     class Answer(models.TextChoices):

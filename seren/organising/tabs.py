@@ -2,9 +2,10 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from seren.insights import views as insights
+from seren.insights import views as results
 from seren.organising import (
     campaigns,
+    insights,
     keep_apart,
     people,
     person_actions,
@@ -30,6 +31,7 @@ TABS = [
     Tab(_("Talks"), programme.ROUTES),
     Tab(_("Campaigns"), campaigns.ROUTES),
     Tab(_("Private questions"), sliders.ROUTES),
-    Tab(_("Results"), insights.ROUTES),
+    Tab(_("Results"), results.ROUTES),
+    Tab(_("Insights"), insights.ROUTES),
     Tab(_("Organisers"), team.ROUTES),
 ]

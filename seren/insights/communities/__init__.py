@@ -1,0 +1,1 @@
+"""Filling in ratings, and finding communities. Plain data in and out."""

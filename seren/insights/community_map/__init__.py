@@ -1,0 +1,1 @@
+"""The community map, and the bridges that it suggests."""
