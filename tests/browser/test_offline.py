@@ -21,6 +21,14 @@ SUBSCRIBE_LOCALLY = """
         }),
     })
 """
+# Chromium forgets a notification if the list is read while it is still being put on the screen.
+NOTE_WHEN_SHOWN = """() => {
+    const show = registration.showNotification.bind(registration);
+    self.isShown = false;
+    registration.showNotification = (...given) => show(...given).then(() => (self.isShown = true));
+}"""
+LIST_NOTIFICATIONS = """async () =>
+    (await registration.getNotifications()).map(({ title, body, tag }) => [title, body, tag])"""
 # Only a real tap may open a window or extend an event, so the test stands in for both.
 CLICK_NOTIFICATION = """async () => {
     const [notification] = await registration.getNotifications();
@@ -154,6 +162,9 @@ def test_opting_in_to_push_and_being_shown_a_table(venue, phone):
     phone.sees("Tell me when")
     assert venue.run(subscribed) == 0
 
+    phone.until(phone.kept_pages)  # A push is dropped unless the worker is active.
+    worker = phone.context.service_workers[0]
+    worker.evaluate(NOTE_WHEN_SHOWN)
     devtools, found = phone.context.new_cdp_session(phone.page), []
     devtools.on(
         "ServiceWorker.workerRegistrationUpdated", lambda e: found.extend(e["registrations"])
@@ -163,10 +174,9 @@ def test_opting_in_to_push_and_being_shown_a_table(venue, phone):
     payload = {"title": "Your table is ready", "body": "Table 7", "url": venue.url}
     address = {"origin": venue.stack.url, "registrationId": found[0]["registrationId"]}
     devtools.send("ServiceWorker.deliverPushMessage", {**address, "data": json.dumps(payload)})
-    shown = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
-        .map(({ title, body, tag }) => [title, body, tag])"""
-    notifications = phone.until(lambda: phone.page.evaluate(shown))
+    phone.until(lambda: worker.evaluate("isShown"))
+    notifications = worker.evaluate(LIST_NOTIFICATIONS)
     assert notifications == [["Your table is ready", "Table 7", f"/e/{venue.slug}/"]]
 
     phone.open("meetings/")
-    assert phone.context.service_workers[0].evaluate(CLICK_NOTIFICATION) == f"/e/{venue.slug}/"
+    assert worker.evaluate(CLICK_NOTIFICATION) == f"/e/{venue.slug}/"
