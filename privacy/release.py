@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from privacy.audit.cells import CROWD
 from privacy.models import Release
 from seren.core.events.access import lock_event
 from seren.core.models import Event
 
-CROWD = 10
-"""An aggregate covers at least this many people, and moves only when as many have changed it."""
+__all__ = ["CROWD", "Released", "release"]
 
 T = TypeVar("T")
 
