@@ -27,6 +27,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Membership',
+            fields=[
+                ('attendee', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='core.attendee')),
+                ('community', models.BigIntegerField(help_text='A key that lasts while the community does.')),
+            ],
+        ),
+        migrations.CreateModel(
             name='FileAudit',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
