@@ -17,6 +17,7 @@ from seren.core.events.languages import language_mask
 from seren.core.events.organisations import organisation_key
 
 _COLUMNS = ("pk", "languages", "organisation", "newcomer", "needs_step_free", "mentor_capacity")
+_APART = (PairPreference.Kind.BLOCK, PairPreference.Kind.KEEP_APART)
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def load_hall(
     numbers = np.array([place.number for place in floor.places], np.int64)
     start = _plan(ids, numbers, seated)
 
-    apart = event.pair_preferences.exclude(kind=PairPreference.Kind.WISH)
+    apart = event.pair_preferences.filter(kind__in=_APART)
     forbidden = positions(ids, integer_columns(apart, "owner", "other").T)
     forbidden = forbidden[(forbidden >= 0).all(axis=1)]
     if round_.published_at:

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext as _
 
+from matching.bridges import BONUS, bridge_pairs
 from matching.engine import solver
 from matching.engine.problem import NO_SEAT, Plan, Problem
 from matching.engine.tables import head_counts
@@ -38,7 +39,8 @@ def seat_round(round_id: int, claim: Claim) -> None:
     claim.progress(0.05, _("Reading who is here"))
     hall = load_hall(round_, {}, ready_ids(round_.event))
     claim.progress(0.2, _("Scoring pairs"))
-    problem = replace(_scored(round_, hall), future=_planned_future(round_, hall))
+    bridges = bridge_pairs(round_, hall.ids)
+    problem = replace(_scored(round_, hall, bridges), future=_planned_future(round_, hall))
     problem, at_random = _with_control_tables(problem, round_.event.random_share)
 
     def progress(fraction: float) -> None:
@@ -56,7 +58,7 @@ def seat_round(round_id: int, claim: Claim) -> None:
         columns["later_tables"] = np.array(list(map(json.dumps, np.transpose(later).tolist())))
     with claim.commit():
         lock_event(round_.event_id)
-        if waiting.update(state=State.DRAFT):
+        if waiting.update(state=State.DRAFT, bridged=len(bridges) > 0):
             not_erased = np.isin(hall.ids, list(members(round_.event).values_list("pk", flat=True)))
             kept = {name: values[not_erased].tolist() for name, values in columns.items()}
             insert_columns(Seat, kept, round=round_id)
@@ -80,7 +82,8 @@ def _try_repair(round_id: int, claim: Claim, scored: bool) -> bool:
         return not round_.is_running
     claim.progress(0.2, _("Repairing the tables"))
     hall = _hall_to_repair(round_)
-    places = hall.places(solver.repair(_scored(round_, hall) if scored else hall.problem))
+    problem = _scored(round_, hall, bridge_pairs(round_, hall.ids)) if scored else hall.problem
+    places = hall.places(solver.repair(problem))
     seated = {attendee: table for attendee, (table, _reason) in places.items() if table}
 
     with claim.commit():
@@ -118,12 +121,13 @@ def _holding_still(hall: Hall, people: set[int]) -> Hall:
     return replace(hall, problem=replace(hall.problem, fixed=fixed))
 
 
-def _scored(round_: Round, hall: Hall) -> Problem:
+def _scored(round_: Round, hall: Hall, bridges: np.ndarray) -> Problem:
     if len(hall.ids) < 2:
         return hall.problem
     rounds_left = _rounds_left(round_)
     left, right = score_pairs(round_, hall.ids, rounds_left)
     pairs, bonuses = wish_bonuses(round_.event, hall.ids)
+    pairs, bonuses = np.vstack([pairs, bridges]), np.append(bonuses, np.full(len(bridges), BONUS))
     scored = replace(hall.problem, left=left, right=right, bonus_pairs=pairs, bonuses=bonuses)
     return replace(scored, rounds_left=rounds_left)
 

@@ -44,6 +44,7 @@ class PairPreference(models.Model):
         BLOCK = "block"
         KEEP_APART = "keep_apart"
         WISH = "wish"
+        BRIDGE = "bridge"
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="pair_preferences")
     owner = models.ForeignKey(Attendee, models.CASCADE, related_name="+", db_index=False)

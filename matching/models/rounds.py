@@ -14,6 +14,7 @@ class Format(models.TextChoices):
     MIXED = "mixed", _("Mixed interests")
     MENTORS = "mentors", _("Mentors with mentees")
     HOSTED = "hosted", _("A host at each table")
+    BRIDGES = "bridges", _("Bridges between communities")
 
 
 class RoundSettings(models.Model):
@@ -75,6 +76,7 @@ class Round(RoundSettings):
     method = models.CharField(_("method"), max_length=8, choices=Method, default=Method.SEREN)
     seed = models.PositiveBigIntegerField()
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes to the seats.")
+    bridged = models.BooleanField(default=False, help_text="Bridges steered its draft.")
     published_at = models.DateTimeField(null=True, blank=True)
     starts_at = models.DateTimeField(null=True, blank=True)
     ends_at = models.DateTimeField(null=True, blank=True)
