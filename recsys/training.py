@@ -13,6 +13,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from privacy.release import CROWD
+from recsys.head_starts import current_head_start, head_start_version
 from recsys.hyperbolic.data import Likes, Space
 from recsys.hyperbolic.layout import untrained_space
 from recsys.models import Tap
@@ -41,27 +42,40 @@ class Fit(NamedTuple):
 def retrain(event_id: int, claim: Claim) -> None:
     event = Event.objects.get(pk=event_id)
     rows, taps, seen_until = Rows.of(event), _taps(event), _seen_until(event)
-    current = current_space(event, rows)
+    current, start = current_space(event, rows), head_start_version(event)
     if len({tap.person for tap in taps if tap.at > seen_until}) >= CROWD:
         # Only a space for the very same tree and items may keep its place by doing better.
         rival = current[0] if current and current[1] == rows else None
         fit = _fit(event, rows, taps, rival, _judges(taps, seen_until) if rival else set(), claim)
         seen_until = taps[-1].at
-    elif current is None:
-        fit = Fit(untrained_space(rows.catalogue()))
+    elif current is None or _awaits_head_start(event, current[0], start):
+        fit = Fit(_before_taps(event, rows))
     else:
         return  # The bundle places new and edited items from their topics.
     arrays, settings = fit.space.to_arrays()
+    origins = {"rows": asdict(rows), "seen_until": seen_until.isoformat(), "head_start": start}
     with claim.commit():
         store_version(
             event,
             RECOMMENDER,
             arrays,
-            {**settings, "rows": asdict(rows), "seen_until": seen_until.isoformat()},
+            {**settings, **origins},
             examples=fit.examples,
             error=fit.error,
             previous_error=fit.previous_error,
         )
+
+
+def _awaits_head_start(event: Event, space: Space, start: int) -> bool:
+    """A space that has learned from taps gives way only to one that predicts taps as well."""
+    versions = event.artifacts.filter(kind=RECOMMENDER, settings__head_start=start)
+    return start > 0 and not space.learned.any() and not versions.exists()
+
+
+def _before_taps(event: Event, rows: Rows) -> Space:
+    catalogue, start = rows.catalogue(), current_head_start(event, rows.topic_ids)
+    space = untrained_space(catalogue)
+    return start.applied_to(space, catalogue) if start else space
 
 
 def _fit(
@@ -84,6 +98,7 @@ def _fit(
         seed=secrets.randbits(32),
         progress=lambda done: claim.progress(done, _("Learning from taps")),
         min_people=CROWD,
+        start=current_head_start(event, rows.topic_ids),
     )
     if rival is None or not judges:
         return Fit(space, len(lessons))

@@ -10,6 +10,7 @@ from recsys.hyperbolic.data import Catalogue, Likes, Space
 from recsys.hyperbolic.embedding import embed_tree
 from recsys.hyperbolic.layout import CURVATURE, DIMENSIONS, at_topics, untrained_space
 from recsys.hyperbolic.model import Evidence, Model, Progress
+from recsys.hyperbolic.pretraining import HeadStart
 from recsys.hyperbolic.softmax import fit_softmax
 
 Objective = Callable[[Space, Evidence, torch.Generator, Progress | None], Space]
@@ -22,6 +23,7 @@ def train(
     progress: Progress | None = None,
     min_people: int = 10,
     *,
+    start: HeadStart | None = None,
     objective: Objective = fit_softmax,
     dimensions: int = DIMENSIONS,
     curvature: float = CURVATURE,
@@ -34,6 +36,8 @@ def train(
     likes.check_against(catalogue)
     shared, generator = likes.shared_by(min_people), torch.Generator().manual_seed(seed)
     space = embed_tree(untrained_space(catalogue, dimensions, curvature), catalogue, generator)
+    if start:
+        space = start.applied_to(space, catalogue)
     if not shared.items:
         return space
     space = objective(space, Evidence.from_likes(catalogue, shared), generator, progress)

@@ -13,6 +13,7 @@ from seren.insights.synthesis.crowd_posterior import Progress, draw_shares
 USUAL_PICKS = 3.0
 # Private picks a person, where the stated number of picks leaves none beside the pins.
 _FEWEST_PRIVATE = 0.05
+_BREADTH_WITHOUT_PINS = 2.5
 _PINS_AS_A_GUESS = 0.8
 _IMAGINED_PINS = 1.5
 _IMAGINED_REPORTS = 40
@@ -79,7 +80,7 @@ def fit_reports(
 ) -> FittedCrowd:
     """`likelihood` and `pinned` are (people, topics), and `areas` numbers each topic's area."""
     people, pins = len(pinned), pinned.sum(axis=0).astype(np.float64)
-    urn = fit_crowd(areas, likelihood, pinned, Habits())
+    urn = fit_crowd(areas, likelihood, pinned, Habits(_BREADTH_WITHOUT_PINS))
     likelihood = _of_private_picks(urn, likelihood, pinned)
     guess = _PINS_AS_A_GUESS * np.log(pins + _IMAGINED_PINS)
     private = draw_shares(likelihood, areas, guess, rng, progress)

@@ -14,7 +14,7 @@ _UNKNOWN_PICKS = (1.3, 7.0)
 # Standard deviations of logs: of how many topics one audience's people pick, against the crowd's
 # mean, and of the odds that a second pick of theirs falls among the same topics.
 _PICKS_DOUBT = 0.03
-_OVERLAP_DOUBT = 0.4
+_OVERLAP_DOUBT = 0.55
 # The Dirichlet weight with which the topics of a pool are taken to share its people.
 _POOL_EVENNESS = 2.0
 
