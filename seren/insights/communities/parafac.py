@@ -1,95 +1,122 @@
-"""Fills in the unknown cells of a tensor by augmented PARAFAC."""
+"""Estimates the unknown cells of a tensor by augmented PARAFAC.
 
-import math
+`fit` takes a list of cells and never builds the tensor. `fill` takes a whole tensor, and adds what
+that allows: a choice of scale, an average of fits and a correction from neighbouring cells.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from threadpoolctl import threadpool_limits
 
-from seren.insights.communities.parafac_model import Factors
+from seren.insights.communities.parafac_descent import Settings
+from seren.insights.communities.parafac_model import Factors, Known
+from seren.insights.communities.parafac_residuals import fit_weights, nearby_means
+from seren.insights.communities.parafac_scales import Scale, candidate_scales, linear_scale
+from seren.insights.communities.parafac_tuning import first_settings, held_share, refit, tune
 
-PENALTIES = (8.0, 2.0, 0.5, 0.125, 0.03)
+# In `fill`, errors beyond this many standard deviations count linearly.
+CAP = 0.2
+AVERAGED_FITS = 3
+
+# The matrices are small: more threads gain little, and lose much on a busy machine.
+one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
 
 
-def fit(
-    cells: np.ndarray, values: np.ndarray, shape: tuple[int, ...], seed: int, rank: int = 6
-) -> Factors:
-    """A model of `values` at `cells`, an (n, modes) array of indices into `shape`."""
-    rng = np.random.default_rng(seed)
+@one_thread
+def fit(cells: np.ndarray, values: np.ndarray, shape: tuple[int, ...], seed: int) -> Factors:
+    """A least-squares model of `values` at `cells`, an (n, modes) array of indices into `shape`."""
     cells, values = np.asarray(cells), np.asarray(values, dtype=float)
-    centre, spread = values.mean(), values.std() or 1.0
-    values = (values - centre) / spread
-    held = rng.random(len(values)) < 0.15
-    chosen = None
-    if held.sum() >= 10:
-        start, shrinkage = _biases(cells[~held], values[~held], shape)
-        least = 0.99 * np.mean((start.predict(cells[held]) - values[held]) ** 2)
-        for penalty in PENALTIES:
-            model = _descend(cells[~held], values[~held], start, shrinkage, penalty, rank, rng)
-            error = np.mean((model.predict(cells[held]) - values[held]) ** 2)
-            if error > 1.02 * least:
-                break
-            if error < least:
-                least, chosen = error, penalty
-    model, shrinkage = _biases(cells, values, shape)
-    if chosen:
-        model = _descend(cells, values, model, shrinkage, chosen, rank, rng)
-    return model.rescaled(centre, spread)
+    _check_values(values)
+    if values.ndim != 1 or cells.shape != (len(values), len(shape)) or cells.dtype.kind not in "iu":
+        raise ValueError(f"each value needs a cell of {len(shape)} whole-number indices")
+    if (cells < 0).any() or (cells >= shape).any():
+        raise ValueError(f"a cell lies outside the shape {shape}")
+    rng = np.random.default_rng(seed)
+    scale = linear_scale(values)
+    known = Known(cells.astype(np.intp), scale.forward(values), tuple(shape))
+    held = _draw(np.arange(len(known)), rng)
+    settings, _ = tune(known[~held], known[held], first_settings(known), rng)
+    return refit(known, settings, rng).rescaled(scale.centre, scale.spread)
 
 
+@one_thread
 def fill(tensor: np.ndarray, seed: int) -> np.ndarray:
-    """A copy of `tensor` with an estimate in place of each NaN."""
-    filled = np.array(tensor, dtype=float)
-    known = ~np.isnan(filled)
-    model = fit(np.argwhere(known), filled[known], filled.shape, seed)
-    filled[~known] = model.predict(np.argwhere(~known))
+    """A copy of `tensor` with an estimate, within the range of the known cells, for each NaN."""
+    filled = np.array(tensor, dtype=float, order="C")
+    view = np.atleast_2d(filled.squeeze())
+    missing = np.isnan(view)
+    if not missing.any():
+        return filled
+    values = view[~missing]
+    _check_values(values)
+    rng = np.random.default_rng(seed)
+    scales = candidate_scales(values)
+    held = _hold_out(missing, rng)
+    trials = [_try_scale(view, held, scale, rng) for scale in scales]
+
+    def error(trial: _Trial) -> float:
+        # On the last scale, so that amounts are judged by ratio and the rest by difference.
+        return np.abs(scales[-1].forward(trial.estimates) - scales[-1].forward(view[held])).sum()
+
+    best = min(trials, key=error)
+    scores = best.scale.forward(view)
+    known, fits = _known(scores, ~missing), AVERAGED_FITS if best.settings else 1
+    model = sum(refit(known, best.settings, rng).dense() for _ in range(fits)) / fits
+    estimates = model[missing] + nearby_means(scores - model, missing) @ best.weights
+    view[missing] = _restore(estimates, best.scale, values)
     return filled
 
 
-def _biases(
-    cells: np.ndarray, values: np.ndarray, shape: tuple[int, ...]
-) -> tuple[Factors, list[float]]:
-    modes = np.ascontiguousarray(cells.T)
-    counts = [np.bincount(index, minlength=size) for index, size in zip(modes, shape, strict=True)]
-    biases = [np.zeros(size) for size in shape]
-    shrinkage = [3.0] * len(shape)
-    left = values - values.mean()
-    for _ in range(12):
-        for mode, index in enumerate(modes):
-            left += biases[mode][index]
-            weight = counts[mode] + shrinkage[mode]
-            biases[mode] = bias = np.bincount(index, left, shape[mode]) / weight
-            left -= bias[index]
-            freedom = np.sum(counts[mode] / weight)
-            shrinkage[mode] = np.clip(left.var() * freedom / (bias @ bias + 1e-9), 0.1, 1e4)
-    return Factors(values.mean(), biases, [np.zeros((size, 0)) for size in shape]), shrinkage
+@dataclass(frozen=True)
+class _Trial:
+    scale: Scale
+    settings: Settings | None
+    weights: np.ndarray  # Of the neighbours' residuals.
+    estimates: np.ndarray  # Of the held-out cells.
 
 
-def _descend(
-    cells: np.ndarray,
-    values: np.ndarray,
-    start: Factors,
-    shrinkage: list[float],
-    penalty: float,
-    rank: int,
-    rng: np.random.Generator,
-) -> Factors:
-    modes, count = np.ascontiguousarray(cells.T), len(values)
-    steps = int(np.clip(4e6 / count, 40, 200))
-    left = (values - start.predict(cells)).astype(np.float32)
-    loadings = [rng.normal(0, 0.3, (len(bias), rank)).astype(np.float32) for bias in start.biases]
-    sums = [
-        sparse.csc_array((left, index, np.arange(count + 1)), shape=(len(bias), count))
-        for index, bias in zip(modes, start.biases, strict=True)
-    ]
-    first, second = ([np.zeros_like(loading) for loading in loadings] for _ in range(2))
-    for step in range(1, steps + 1):
-        rows = [loading.take(index, 0) for loading, index in zip(loadings, modes, strict=True)]
-        errors = np.einsum("nr->n", math.prod(rows)) - left
-        for mode, loading in enumerate(loadings):
-            sums[mode].data = errors
-            slope = sums[mode] @ math.prod(rows[:mode] + rows[mode + 1 :]) + penalty * loading
-            first[mode] += 0.1 * (slope - first[mode])
-            second[mode] += 0.01 * (slope**2 - second[mode])
-            scale = np.sqrt(second[mode] / (1 - 0.99**step)) + 1e-6
-            loading -= 0.15 * (1 - step / steps) * first[mode] / (1 - 0.9**step) / scale
-    return Factors(start.mean, start.biases, loadings)
+def _try_scale(
+    tensor: np.ndarray, held: np.ndarray, scale: Scale, rng: np.random.Generator
+) -> _Trial:
+    scores, kept = scale.forward(tensor), ~np.isnan(tensor) & ~held
+    training = _known(scores, kept)
+    settings, factors = tune(training, _known(scores, held), first_settings(training, CAP), rng)
+    model = factors.dense()
+    means = nearby_means(np.where(kept, scores - model, np.nan), held)
+    weights = fit_weights(means, scores[held] - model[held])
+    estimates = _restore(model[held] + means @ weights, scale, tensor[kept])
+    return _Trial(scale, settings, weights, estimates)
+
+
+def _hold_out(missing: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Known cells to judge by: whole fibres if that is how most of the missing ones went."""
+    groups = np.arange(missing.size).reshape(missing.shape)
+    in_fibres = [missing.all(axis=mode).sum() * size for mode, size in enumerate(missing.shape)]
+    if missing.ndim > 2 and max(in_fibres) > missing.sum() / 2:
+        firsts = groups.min(axis=int(np.argmax(in_fibres)), keepdims=True)
+        groups = np.broadcast_to(firsts, missing.shape)
+    held = np.zeros_like(missing)
+    held[~missing] = _draw(groups[~missing], rng)
+    return held
+
+
+def _draw(groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Marks the cells of a random share of the groups, and never all of them."""
+    names, members = np.unique(groups, return_inverse=True)
+    return (rng.permutation(len(names)) < int(held_share(len(groups)) * len(names)))[members]
+
+
+def _known(tensor: np.ndarray, chosen: np.ndarray) -> Known:
+    return Known(np.argwhere(chosen), tensor[chosen], tensor.shape)
+
+
+def _restore(scores: np.ndarray, scale: Scale, values: np.ndarray) -> np.ndarray:
+    return np.clip(scale.back(scores), values.min(), values.max())
+
+
+def _check_values(values: np.ndarray) -> None:
+    if not values.size:
+        raise ValueError("no cell is known, so there is nothing to estimate from")
+    if not np.isfinite(values).all():
+        raise ValueError("a known cell is not a finite number")
