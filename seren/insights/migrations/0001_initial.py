@@ -39,7 +39,6 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('filename', models.CharField(max_length=255)),
                 ('content', models.BinaryField(help_text='Held only until a worker has read it.', null=True)),
-                ('uploaded_at', models.DateTimeField(auto_now_add=True)),
                 ('report', models.JSONField(null=True)),
                 ('problem', models.TextField(blank=True)),
                 ('event', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='file_audit', to='core.event')),
