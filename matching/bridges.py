@@ -1,5 +1,7 @@
 """The pairs that a bridges round tries to seat together. They are shown to nobody."""
 
+from time import sleep
+
 import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -8,7 +10,7 @@ from matching.history import integer_columns, positions
 from matching.models import Format, PairPreference, Round
 from seren.core.bulk import insert_columns
 from seren.core.events.access import lock_event, members
-from seren.core.events.deleting import let_others_write
+from seren.core.events.deleting import PAUSE_SECONDS
 from seren.core.jobs.running import Claim
 from seren.core.models import Event
 
@@ -22,7 +24,7 @@ def replace_bridges(event: Event, pairs: np.ndarray, claim: Claim) -> None:
     everyone = list(event.attendees.order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(everyone), PEOPLE_A_STEP):
         if start:
-            let_others_write()
+            sleep(PAUSE_SECONDS)
         owners = everyone[start : start + PEOPLE_A_STEP]
         step = pairs[np.isin(pairs[:, 0], owners)]
         with claim.commit():

@@ -23,13 +23,8 @@ def delete_event(event: Event) -> None:
 def delete_attendees(event: Event) -> None:
     """In short transactions. The accounts of those who joined no other event go with them."""
     while _delete_some(event) == PEOPLE_A_STEP:
-        let_others_write()
-
-
-def let_others_write() -> None:
-    """Call this between the short transactions of a long change."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        sleep(PAUSE_SECONDS)
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            sleep(PAUSE_SECONDS)
 
 
 @transaction.atomic
