@@ -53,4 +53,32 @@ class Migration(migrations.Migration):
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='synthetic_exports', to='core.event')),
             ],
         ),
+        migrations.CreateModel(
+            name='SyntheticCrowd',
+            fields=[
+                ('event', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='core.event')),
+                ('tree', models.JSONField(default=list, help_text='topics.csv, if the export is a population.')),
+                ('summary', models.JSONField(default=dict)),
+                ('picks', models.FloatField(help_text='Topics a person, if the organiser knows.', null=True)),
+                ('export', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='insights.syntheticexport')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='SyntheticTable',
+            fields=[
+                ('event', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='core.event')),
+                ('tree', models.JSONField(default=list, help_text='topics.csv, if the export is a population.')),
+                ('summary', models.JSONField(default=dict)),
+                ('method', models.CharField(choices=[('copula', 'Gaussian copula: takes seconds, and keeps simple relations'), ('ctgan', 'CTGAN: takes minutes, and can keep more tangled ones')], max_length=6)),
+                ('count', models.PositiveIntegerField()),
+                ('upload', models.BinaryField(help_text='Personal data, until a worker takes it.', null=True)),
+                ('export', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='insights.syntheticexport')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
     ]
