@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator
 
-Array = NDArray[np.floating]
+from seren.insights.communities.graphs import Array
+
 Matrix = Array | csr_array | LinearOperator
 
 # Keeps 0 / 0 out of the updates, and lets an entry that has reached zero grow again.
