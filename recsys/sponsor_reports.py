@@ -1,22 +1,17 @@
 """What a sponsor may learn: figures that cover a crowd, and the contacts given to it."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, NamedTuple
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
+from django.http import HttpResponse
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from privacy.exports import Figure, aggregate_download, screened
 from privacy.release import release
 from recsys.models import Item
-from seren.core.formats.safe_csv import write_csv
-
-
-class Figure(NamedTuple):
-    label: str
-    value: float | None
-    """None while it is withheld."""
-    note: str
-    unit: str = ""
+from seren.core.events.access import members
 
 
 class Contact(NamedTuple):
@@ -25,30 +20,32 @@ class Contact(NamedTuple):
     email: str
 
 
+class View(NamedTuple):
+    id: int
+    person: int
+    updated_at: datetime
+    clicked: bool
+
+
 @dataclass(frozen=True)
 class SponsorReport:
     campaign: Item
     figures: list[Figure]
     contacts: list[Contact]
 
-    def as_csv(self) -> bytes:
-        return write_csv(
-            [
-                (_("Sponsor"), self.campaign.sponsor),
-                (_("Campaign"), self.campaign.title),
-                *((f"{f.label} {f.unit}".strip(), f.value, f.note) for f in self.figures),
-                (),
-                (_("Name"), _("Organisation"), _("E-mail address")),
-                *self.contacts,
-            ]
+    def download(self) -> HttpResponse:
+        return aggregate_download(
+            f"{slugify(self.campaign.sponsor) or 'sponsor'}-report.csv",
+            self.figures,
+            above=[(_("Sponsor"), self.campaign.sponsor), (_("Campaign"), self.campaign.title)],
+            below=[(), (_("Name"), _("Organisation"), _("E-mail address")), *self.contacts],
         )
 
 
 def sponsor_report(campaign: Item) -> SponsorReport:
-    taps = campaign.taps.values_list("attendee", "tapped_at", "pk")
-    interested = release(campaign.event, f"campaign-{campaign.pk}-taps", list(taps), len)
-    figures = [Figure(_("Interested"), interested.value, interested.note), *_slot_figures(campaign)]
-    return SponsorReport(campaign, figures, contacts(campaign))
+    named = contacts(campaign)
+    figures = [_interested(campaign, len(named)), *_slot_figures(campaign)]
+    return SponsorReport(campaign, screened(figures), named)
 
 
 def contacts(campaign: Item) -> list[Contact]:
@@ -60,28 +57,53 @@ def contacts(campaign: Item) -> list[Contact]:
     return [Contact(*row) for row in rows]
 
 
+def _interested(campaign: Item, named: int) -> Figure:
+    """Less the contacts, it counts those who stayed anonymous; taken from the crowd, the rest."""
+    event = campaign.event
+
+    def remainders(taps: list[int]) -> list[int]:
+        return [len(taps) - named, members(event).count() - len(taps)]
+
+    taps = list(campaign.taps.values_list("attendee", "tapped_at", "pk"))
+    tapped = release(event, f"campaign-{campaign.pk}-taps", taps, remainders)
+    count = tapped.people
+    left = [*(tapped.value or ()), count - named]
+    return Figure((_("Interested"),), count or None, count, note=tapped.note, remainders=left)
+
+
 def _slot_figures(campaign: Item) -> list[Figure]:
     """Clicks have a release of their own: in a crowd of viewers, one click would still show."""
     event, key = campaign.event, f"campaign-{campaign.pk}"
-    rows = list(campaign.impressions.values_list("attendee", "updated_at", "clicked"))
+    rows = campaign.impressions.values_list("pk", "attendee", "updated_at", "clicked")
+    views = list(map(View._make, rows))
     shown = release(
         event,
         f"{key}-impressions",
-        [(who, when, when) for who, when, _clicked in rows],
-        lambda times: {"count": len(times), "until": max(times).isoformat()},
+        [(view.person, _in_order_shown(view), view.id) for view in views],
+        lambda ids: {"count": len(ids), "last": max(ids)},
     )
-    impressions: dict[str, Any] = shown.value or {}
+    impressions = shown.value or {"count": None, "last": 0}
     # Only clicks among the impressions released, so that the rate gives away no newer count.
-    until = impressions and datetime.fromisoformat(impressions["until"])
+    counted = [view for view in views if view.id <= impressions["last"]]
     clicked = release(
         event,
         f"{key}-clicks",
-        [(who, when, None) for who, when, click in rows if click and until and when <= until],
-        lambda own: {"count": len(own), "rate": round(100 * len(own) / impressions["count"], 1)},
+        [(view.person, view.updated_at, None) for view in counted if view.clicked],
+        lambda own: {
+            "count": len(own),
+            "rate": round(100 * len(own) / impressions["count"], 1),
+            "passed_by": len({view.person for view in counted if not view.clicked}),
+        },
     )
-    clicks = clicked.value or {}
+    clicks = clicked.value or {"count": None, "rate": None, "passed_by": 0}
+    rest = [clicks["passed_by"]]
     return [
-        Figure(_("Impressions"), impressions.get("count"), shown.note),
-        Figure(_("Clicks"), clicks.get("count"), clicked.note),
-        Figure(_("Click rate"), clicks.get("rate"), clicked.note, "%"),
+        Figure((_("Impressions"),), impressions["count"], shown.people, note=shown.note),
+        Figure((_("Clicks"),), clicks["count"], clicked.people, "", clicked.note, rest),
+        Figure((_("Click rate"),), clicks["rate"], clicked.people, "%", clicked.note, rest),
     ]
+
+
+def _in_order_shown(view: View) -> datetime:
+    """A time that a click leaves alone, or ten clicks would let the count move by one viewer."""
+    return datetime.fromtimestamp(0, UTC) + timedelta(microseconds=view.id)

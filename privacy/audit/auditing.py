@@ -10,6 +10,7 @@ from privacy.audit.pairs import between_pairs
 from privacy.audit.partitions import MOST_ROWS, whole
 from privacy.audit.reconstruction import describe_columns
 from seren.core.formats.files import FormatError
+from seren.core.formats.tables import read_table
 
 LONGEST_LEFT = {24: 3, 64: 2, 300: 1}
 """Up to this many columns, a left-hand side has up to that many: about 2,000 sets to search."""
@@ -26,13 +27,7 @@ def audit(
     Raises FormatError if the table is empty or past the limits. The same table always gives the
     same audit.
     """
-    if not (header and rows):
-        raise FormatError("The table has no rows under its header.")
-    if len(header) > MOST_COLUMNS or len(rows) > MOST_ROWS:
-        raise FormatError(
-            f"The table has {len(header):,} columns and {len(rows):,} rows. "
-            f"An audit takes up to {MOST_COLUMNS} columns and {MOST_ROWS:,} rows."
-        )
+    _check_extent(len(header), len(rows))
 
     def stage(start: float, end: float) -> Progress:
         return lambda done: progress(start + done * (end - start))
@@ -54,6 +49,39 @@ def audit(
         keys=found.keys,
         identifiers=found.identifiers,
     )
+
+
+def audit_file(content: bytes, progress: Progress = lambda _done: None) -> Audit:
+    """Audit CSV, TSV or XLSX. A column with neither a heading nor a value is not one."""
+    table = read_table(content)
+    width = len(table.header.cells)
+    for line, cells in table.rows:
+        if any(cells[width:]):
+            raise FormatError(
+                f"Line {line} has more cells than the header on line {table.header.line}. "
+                "Name every column, and put quotes around text that contains the separator."
+            )
+    lines = [table.header, *table.rows]
+    used = {at for at, name in enumerate(table.header.cells) if name}
+    if len(used) < width:
+        used.update(at for row in table.rows for at, cell in enumerate(row.cells) if cell)
+    _check_extent(len(used), len(table.rows))
+    kept = sorted(used)
+    header, *rows = (
+        row.cells if len(row.cells) == len(kept) == width else [row.cell(at) for at in kept]
+        for row in lines
+    )
+    return audit(header, rows, progress)
+
+
+def _check_extent(columns: int, rows: int) -> None:
+    if not (columns and rows):
+        raise FormatError("The table has no rows under its header.")
+    if columns > MOST_COLUMNS or rows > MOST_ROWS:
+        raise FormatError(
+            f"The table has {columns:,} columns and {rows:,} rows. "
+            f"An audit takes up to {MOST_COLUMNS} columns and {MOST_ROWS:,} rows."
+        )
 
 
 def _distinct_names(header: Sequence[str]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from privacy.release import CROWD
 from seren.insights.models import ClosingAnswer
 from seren.insights.results import Figure
 
@@ -17,6 +18,8 @@ class Row:
     label: str
     value: float | None
     """None while it is withheld."""
+    people: int
+    """How many it describes, for the gate that the file passes. Never shown."""
     note: str = ""
 
 
@@ -29,6 +32,8 @@ class Chart:
     """The value of a full bar; by default the largest, and at least 1."""
     unit: str = ""
     kind: str = "bars"
+    is_nested: bool = False
+    """Each row counts some of the people of the row above."""
 
     @property
     def bars(self) -> Iterator[tuple[Row, str]]:
@@ -61,8 +66,13 @@ def charts(results: dict[str, Any]) -> list[Chart]:
     }
     groups = {"newcomers": _("Newcomers"), "regulars": _("Regulars")}
     bounds = {"at_least": _("At least"), "at_most": _("At most")}
+    attendance = results["attendance"]
     found = [
-        Chart(_("Attendance"), [Row(text, results["attendance"][s]) for s, text in stages.items()]),
+        Chart(
+            _("Attendance"),
+            [Row(text, attendance[stage], attendance[stage]) for stage, text in stages.items()],
+            is_nested=True,
+        ),
         Chart(
             _("Connections made"),
             _rows(results["connections"], bounds),
@@ -71,7 +81,7 @@ def charts(results: dict[str, Any]) -> list[Chart]:
         ),
         Chart(
             _("Meetings held"),
-            [Row(label, row["meetings"]) for label, row in rounds],
+            [Row(label, row["meetings"], row["seated"]) for label, row in rounds],
             _("%d in all. A meeting is one table in one round.")
             % sum(row["meetings"] for row in results["rounds"]),
         ),
@@ -94,7 +104,7 @@ def charts(results: dict[str, Any]) -> list[Chart]:
         ),
         Chart(
             _("The closing question"),
-            _rows(results["closing"], {a.value: str(a.label) for a in ClosingAnswer.Answer}),
+            _closing_rows(results["closing"]),
             _("“Did you make more meaningful connections than you would have otherwise?”"),
             100,
             "%",
@@ -109,10 +119,23 @@ def _lift(figure: Figure) -> Chart:
     return Chart(_("Lift over random tables"), _rows(figure, labels), caption, kind="interval")
 
 
-def _rows(figure: Figure, labels: dict[str, str], part: str | None = None) -> list[Row]:
-    def value(key: str) -> float | None:
-        if figure["value"] is None:
-            return None
-        return figure["value"][key][part] if part else figure["value"][key]
+def _closing_rows(figure: Figure) -> list[Row]:
+    if figure["value"] is None:
+        return _rows(figure, {answer.value: str(answer.label) for answer in ClosingAnswer.Answer})
+    rows = []
+    for group in figure["value"]:
+        label = " / ".join(str(ClosingAnswer.Answer(answer).label) for answer in group["answers"])
+        label = _("%s, at least") % label if group["at_least"] else label
+        rows.append(Row(label, group["share"], group["people"], figure["note"]))
+    return rows
 
-    return [Row(label, value(key), figure["note"]) for key, label in labels.items()]
+
+def _rows(figure: Figure, labels: dict[str, str], part: str | None = None) -> list[Row]:
+    def row(key: str, label: str) -> Row:
+        if figure["value"] is None:
+            return Row(label, None, 0, figure["note"])
+        value = figure["value"][key][part] if part else figure["value"][key]
+        too_few = _("Withheld until at least %d people on that side have some.") % CROWD
+        return Row(label, value, figure["people"], too_few if value is None else figure["note"])
+
+    return [row(key, label) for key, label in labels.items()]

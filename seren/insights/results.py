@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from matching.connections import ticks
 from matching.history import taken_seats
 from matching.models import Rating
+from privacy.audit.cells import merge_small
 from privacy.release import CROWD, Released, release
 from seren.core.models import Event
 from seren.insights.lift import describe_arm, lift_between
@@ -35,7 +36,7 @@ class Answer(NamedTuple):
 
 
 def event_results(event: Event) -> dict[str, Any]:
-    """Plain JSON. A private figure is {value, note}, and its value is None while withheld."""
+    """Plain JSON. A private figure is {value, people, note}; its value is None while withheld."""
     if final := FinalResults.objects.filter(event=event).first():
         return final.figures
     answers, connections = _answers(event), _connection_counts(event)
@@ -100,11 +101,13 @@ def _rounds(event: Event, answers: list[Answer]) -> list[dict[str, Any]]:
 
 
 def _groups(event: Event, answers: list[Answer], connections: Counter[int]) -> Figure:
-    def summarise(group: list[Answer]) -> dict[str, float]:
+    def summarise(group: list[Answer]) -> dict[str, float | None]:
         by_person = _grouped(group, lambda answer: answer.person)
+        made = [connections[person] for person in by_person]
         return {
             "rating": round(fmean(fmean(a.value for a in own) for own in by_person.values()), 1),
-            "connections": round(fmean(connections[person] for person in by_person), 1),
+            # A mean of 0.1 among ten newcomers would say that exactly one of them connected.
+            "connections": round(fmean(made), 1) if sum(map(bool, made)) >= CROWD else None,
         }
 
     by_group = _grouped(answers, lambda answer: answer.newcomer)
@@ -127,15 +130,31 @@ def _lift(event: Event, answers: list[Answer]) -> Figure | None:
 
 
 def _closing(event: Event) -> Figure:
-    def shares(given: list[str]) -> dict[str, int]:
-        return {
-            kind: round(100 * given.count(kind) / len(given))
-            for kind in ClosingAnswer.Answer.values
-        }
-
     answers = ClosingAnswer.objects.filter(attendee__event=event)
     rows = list(answers.values_list("attendee", "updated_at", "answer"))
-    return _figure(release(event, "results:closing", rows, shares))
+    released = release(event, "results:closing", rows, _shares)
+    if released.people and released.value is None:
+        return _withheld(_("Withheld until at least %d people give the same answer.") % CROWD)
+    return _figure(released)
+
+
+def _shares(given: list[str]) -> list[dict[str, Any]] | None:
+    """Answers that few gave are merged. If nearly all agree, only a floor for their share shows."""
+    counts = {kind: given.count(kind) for kind in ClosingAnswer.Answer.values}
+    groups = merge_small(counts)
+    if len(groups) > 1:
+        return [
+            _share(answers, round(100 * people / len(given)), people) for answers, people in groups
+        ]
+    commonest = max(counts, key=counts.__getitem__)
+    if counts[commonest] < CROWD:
+        return None
+    floor = 5 * (20 * (len(given) - CROWD + 1) // len(given))
+    return [_share([commonest], floor, counts[commonest]) | {"at_least": True}]
+
+
+def _share(answers: Iterable[str], share: int, people: int) -> dict[str, Any]:
+    return {"answers": list(answers), "share": share, "people": people, "at_least": False}
 
 
 def _release(
@@ -145,15 +164,19 @@ def _release(
 
 
 def _figure(released: Released) -> Figure:
-    return {"value": released.value, "note": released.note}
+    return {"value": released.value, "people": released.people, "note": released.note}
+
+
+def _withheld(note: str) -> Figure:
+    return _figure(Released(None, 0, note))
 
 
 def _both(first: Released, second: Released, combine: Callable[[Any, Any], Any]) -> Figure:
     """One half of a split, beside the whole, would give away the other."""
     if first.value is None or second.value is None:
-        note = _("Withheld until at least %d people on each side have rated.") % CROWD
-        return {"value": None, "note": note}
-    return {"value": combine(first.value, second.value), "note": first.note}
+        return _withheld(_("Withheld until at least %d people on each side have rated.") % CROWD)
+    people = min(first.people, second.people)
+    return _figure(Released(combine(first.value, second.value), people, first.note))
 
 
 def _mean_rating(answers: list[Answer]) -> float:

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from seren.core.formats.safe_csv import write_csv
+from privacy.exports import Figure, aggregate_download
 from seren.core.models import Event
 from seren.insights.charts import charts
 from seren.insights.results import event_results
@@ -17,15 +17,20 @@ def results(request: HttpRequest, event: Event) -> HttpResponse:
 
 
 def results_csv(request: HttpRequest, event: Event) -> HttpResponse:
-    rows = [
-        (event.name, chart.title, row.label, row.value, chart.unit, row.note)
+    figures = [
+        Figure(
+            (event.name, chart.title, row.label),
+            row.value,
+            row.people,
+            chart.unit,
+            row.note,
+            nest=chart.title if chart.is_nested else "",
+        )
         for chart in charts(event_results(event))
         for row in chart.rows
     ]
     header = ("event", "figure", "row", "value", "unit", "note")
-    response = HttpResponse(write_csv([header, *rows]), content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = f'attachment; filename="{event.slug}-results.csv"'
-    return response
+    return aggregate_download(f"{event.slug}-results.csv", figures, above=[header])
 
 
 ROUTES: list[Route] = [

@@ -8,8 +8,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from recsys import pictures
@@ -118,10 +116,7 @@ def report(request: HttpRequest, event: Event, item_id: int) -> HttpResponse:
 
 
 def report_file(request: HttpRequest, event: Event, item_id: int) -> HttpResponse:
-    item = _find(event, item_id)
-    name = f"{slugify(item.sponsor) or 'sponsor'}-report.csv"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(sponsor_report(item).as_csv(), "text/csv; charset=utf-8", headers=headers)
+    return sponsor_report(_find(event, item_id)).download()
 
 
 def _find(event: Event, item_id: int) -> Item:

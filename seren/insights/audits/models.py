@@ -10,12 +10,15 @@ class FileAudit(models.Model):
     event = models.OneToOneField(Event, models.CASCADE, related_name="file_audit")
     filename = models.CharField(max_length=255)
     content = models.BinaryField(null=True, help_text="Held only until a worker has read it.")
-    uploaded_at = models.DateTimeField(auto_now_add=True)
     report = models.JSONField(null=True)
     problem = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return "file audit"
+
+    @property
+    def findings(self) -> Findings | None:
+        return Findings(self.report) if self.report else None
 
 
 class SyntheticExport(models.Model):
