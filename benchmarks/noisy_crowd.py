@@ -1,9 +1,11 @@
 """The crowd fitted from noisy reports: how like the real one it is, and whether intervals hold.
 
 python -m benchmarks.noisy_crowd [POPULATION ...] [--seeds 10] [--first-seed 0]
+python -m benchmarks.noisy_crowd --speed
 """
 
 import argparse
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +15,7 @@ from typing import Self
 
 import numpy as np
 
+from benchmarks.installation import scratch_installation
 from privacy.device.reports import draw_topics, topic_likelihood
 from privacy.device.topic_line import MAX_PICKS, TopicLine
 from privacy.inference.crowd import Flags, Integers
@@ -124,13 +127,37 @@ def report(folder: Path, seeds: range) -> None:
             print(f"    95% intervals hold, {told} the picks: {', '.join(parts)}")
 
 
+def time_the_job() -> None:
+    """From the request to the audited download, in this process, on a simulated event."""
+    with scratch_installation():
+        from benchmarks.crowds import TREE, make_crowd
+        from seren.core.jobs.running import run_pending
+        from seren.insights.synthetic.from_event import request_crowd
+
+        for people in (200, 2000, 20_000):
+            event = make_crowd(people, past_rounds=0)
+            start, cpu = time.perf_counter(), time.process_time()
+            request_crowd(event, None)
+            run_pending()
+            if error := event.jobs.get().error:
+                raise SystemExit(error)
+            print(
+                f"{people:,} attendees, {len(TREE)} topics: {time.perf_counter() - start:.1f} s, "
+                f"{time.process_time() - cpu:.1f} s of CPU"
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     usual = [POPULATIONS / name for name in ("music", "nlp", "ai")]
     parser.add_argument("folders", nargs="*", type=Path, default=usual)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--speed", action="store_true", help="time the worker's job instead")
     options = parser.parse_args()
+    if options.speed:
+        time_the_job()
+        return
     for folder in options.folders:
         if folder.is_dir():
             report(folder, range(options.first_seed, options.first_seed + options.seeds))

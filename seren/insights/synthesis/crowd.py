@@ -91,10 +91,14 @@ def fit_reports(
 
     sizes = np.median(_holders(people, pins, private, USUAL_PICKS), axis=0)
     cells = _cells(sizes, areas, min_people)
-    for cell in np.flatnonzero(np.bincount(cells) > 1):
-        pool = cells == cell
-        pins[pool] = pins[pool].mean()
-        private[:, pool] = private[:, pool].mean(axis=1, keepdims=True)
+    for pool in (cells == cell for cell in range(cells.max() + 1)):
+        if sizes[pool].sum() >= min_people or pool.all():
+            pins[pool] = pins[pool].mean()
+            private[:, pool] = private[:, pool].mean(axis=1, keepdims=True)
+        else:
+            # Too few even together. A fixed number stands in, so no subtraction finds the real one.
+            pins[pool], private[:, pool] = min_people / 2 / pool.sum(), 0
+    private /= private.sum(axis=1, keepdims=True)
     return FittedCrowd(people, areas, pins, private, cells, urn.habits.breadth, anchors, lifts)
 
 
@@ -138,15 +142,7 @@ def _anchor_lifts(
 
 
 def _cells(sizes: Floats, areas: Integers, min_people: int) -> Integers:
-    """Pool an area's small topics, then the pools that are still small, until none is."""
-    topics = len(sizes)
-    cells = np.where(sizes < min_people, topics + areas, np.arange(topics))
-    while True:
-        cells = np.unique(cells, return_inverse=True)[1]
-        totals = np.bincount(cells, sizes)
-        small = np.flatnonzero(totals < min_people)
-        if len(totals) == 1 or not len(small):
-            return cells
-        # A lone small pool would follow from the others by subtraction.
-        joined = small if len(small) > 1 else np.argsort(totals)[:2]
-        cells[np.isin(cells, joined)] = joined[0]
+    """Pool each area's small topics, and then all the pools that are still small."""
+    cells = np.where(sizes < min_people, len(sizes) + areas, np.arange(len(sizes)))
+    cells[np.bincount(cells, sizes)[cells] < min_people] = -1
+    return np.unique(cells, return_inverse=True)[1]

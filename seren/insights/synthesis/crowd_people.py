@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from privacy.device.topic_line import MAX_PICKS
 from privacy.inference.crowd import Floats, Integers
 from seren.insights.synthesis.crowd import FittedCrowd
 
@@ -16,7 +17,8 @@ def draw_people(crowd: FittedCrowd, picks: float, rng: np.random.Generator) -> l
     then trade topics, which keeps those totals, towards the ones that go together.
     """
     holders = np.median(crowd.holders(picks), axis=0)
-    wanted = min(max(picks * crowd.people, crowd.pins.sum()), len(holders) * crowd.people)
+    most = min(len(holders), MAX_PICKS) * crowd.people
+    wanted = min(max(picks * crowd.people, crowd.pins.sum()), most)
     hands = _deal(_whole_numbers(holders, round(wanted), crowd.people), crowd.people, rng)
     for _ in range(_TRADES_A_PICK * hands.shape[1]):
         _trade(hands, crowd.lifts, rng)
