@@ -4,7 +4,7 @@
 that allows: a choice of scale, an average of fits and a correction from neighbouring cells.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -24,8 +24,13 @@ one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
 
 
 @one_thread
-def fit(cells: np.ndarray, values: np.ndarray, shape: tuple[int, ...], seed: int) -> Factors:
-    """A least-squares model of `values` at `cells`, an (n, modes) array of indices into `shape`."""
+def fit(
+    cells: np.ndarray, values: np.ndarray, shape: tuple[int, ...], seed: int, chaotic: bool = False
+) -> Factors:
+    """A least-squares model of `values` at `cells`, an (n, modes) array of indices into `shape`.
+
+    `chaotic` adds the paper's decaying chaotic step to the biases, for comparison.
+    """
     cells, values = np.asarray(cells), np.asarray(values, dtype=float)
     _check_values(values)
     if values.ndim != 1 or cells.shape != (len(values), len(shape)) or cells.dtype.kind not in "iu":
@@ -34,10 +39,16 @@ def fit(cells: np.ndarray, values: np.ndarray, shape: tuple[int, ...], seed: int
         raise ValueError(f"a cell lies outside the shape {shape}")
     rng = np.random.default_rng(seed)
     scale = linear_scale(values)
-    known = Known(cells.astype(np.intp), scale.forward(values), tuple(shape))
+    known, rows = _compact(Known(cells.astype(np.intp), scale.forward(values), tuple(shape)))
     held = _draw(np.arange(len(known)), rng)
-    settings, _ = tune(known[~held], known[held], first_settings(known), rng)
-    return refit(known, settings, rng).rescaled(scale.centre, scale.spread)
+    first = replace(first_settings(known), chaotic=chaotic)
+    settings, _ = tune(known[~held], known[held], first, rng)
+    model = refit(known, settings, rng).rescaled(scale.centre, scale.spread)
+    return Factors(
+        model.mean,
+        [bias[row] for bias, row in zip(model.biases, rows, strict=True)],
+        [loading[row] for loading, row in zip(model.loadings, rows, strict=True)],
+    )
 
 
 @one_thread
@@ -66,6 +77,14 @@ def fill(tensor: np.ndarray, seed: int) -> np.ndarray:
     estimates = model[missing] + nearby_means(scores - model, missing) @ best.weights
     view[missing] = _restore(estimates, best.scale, values)
     return filled
+
+
+def _compact(known: Known) -> tuple[Known, list[np.ndarray]]:
+    """Renumbers each mode so that its unused indices share a last row; also returns the rows."""
+    used = [count > 0 for count in known.counts()]
+    rows = [np.where(is_used, is_used.cumsum() - 1, is_used.sum()) for is_used in used]
+    cells = np.column_stack([row[index] for row, index in zip(rows, known.cells.T, strict=True)])
+    return Known(cells, known.values, tuple(int(row.max()) + 1 for row in rows)), rows
 
 
 @dataclass(frozen=True)

@@ -54,9 +54,14 @@ def descend(
     weights[bias_at] = np.concatenate(start.biases)
     penalties = np.zeros_like(weights)
     penalties[:, modes:] = settings.penalty
-    penalties[bias_at] = min(settings.cap, 1) * np.repeat(shrinkage, known.shape)
+    # A weak penalty means that factors explain what `fit_biases` took for noise.
+    penalties[bias_at] = min(settings.penalty, settings.cap, 1) * np.repeat(shrinkage, known.shape)
     is_free = penalties > 0
     factors = np.split(weights, np.cumsum(known.shape)[:-1])  # Views, which follow the updates.
+    if modes > 2:
+        # Half the components start level along the shortest mode, like tastes that last from round
+        # to round. In sparse data, descent does not find these from a wholly random start.
+        factors[int(np.argmin(known.shape))][:, modes::2] += 1
 
     chaos = _logistic_map(rng.uniform(0.1, 0.9)) if settings.chaotic else None
     if chaos:

@@ -17,7 +17,8 @@ Gradient = Callable[[list[np.ndarray]], list[np.ndarray]]
 
 # With one cell in this many known, matrix products over all cells beat looking up the known ones.
 DENSE_FROM = 12
-BATCH = 20_000
+# Each step also updates every parameter, so past a few batches it is the batches that grow.
+BATCH, MOST_BATCHES = 20_000, 10
 
 
 def is_dense(known: Known) -> bool:
@@ -60,8 +61,9 @@ def dense_gradient(known: Known, cap: float) -> Gradient:
 
 def sparse_gradient(known: Known, cap: float, rng: np.random.Generator) -> Gradient:
     """An estimate from the next batch of cells at each call; exact when one batch holds all."""
-    parts = np.array_split(rng.permutation(len(known)), math.ceil(len(known) / BATCH))
-    batches = cycle([_batch_gradient(known[part], cap, len(parts)) for part in parts])
+    count = min(math.ceil(len(known) / BATCH), MOST_BATCHES)
+    parts = np.array_split(rng.permutation(len(known)), count)
+    batches = cycle([_batch_gradient(known[part], cap, count) for part in parts])
     return lambda factors: next(batches)(factors)
 
 

@@ -24,7 +24,7 @@ class Scale:
 
 def linear_scale(values: np.ndarray) -> Scale:
     unit = np.abs(values).max() or 1.0  # Keeps the squares of extreme values finite.
-    return Scale(unit * np.mean(values / unit), unit * (np.std(values / unit) or 1.0))
+    return Scale(unit * np.mean(values / unit), unit * np.std(values / unit) or unit)
 
 
 def candidate_scales(values: np.ndarray) -> list[Scale]:

@@ -9,17 +9,15 @@ from scipy.special import huber
 
 from seren.insights.communities.parafac_biases import fit_biases
 from seren.insights.communities.parafac_descent import Settings, descend
-from seren.insights.communities.parafac_gradients import BATCH, is_dense
+from seren.insights.communities.parafac_gradients import is_dense
 from seren.insights.communities.parafac_model import Factors, Known
 
 # The search moves this many times, at most, by this factor from the first penalty.
 MOVES, STRIDE = 3, 4.0
-# An error within this factor of the last is a tie, as between fits whose factors both vanished.
 TIE = 1.002
+LEAST_GAIN = 0.005
 FEWEST_HELD = 8
 CELLS_A_LOADING = 2
-# Sparse fits see each cell at least this often.
-PASSES = 12
 
 
 def held_share(count: int) -> float:
@@ -32,7 +30,7 @@ def first_settings(known: Known, cap: float = math.inf) -> Settings:
     if is_dense(known):
         most_rank, steps = 48, 200 if math.prod(known.shape) < 500_000 else 120
     else:
-        most_rank, steps = 12, max(150, PASSES * len(known) // BATCH)
+        most_rank, steps = 12, 150
     rank = int(np.clip(cells_an_index / CELLS_A_LOADING, 4, most_rank))
     return Settings(rank, penalty=min(cap, 1), steps=steps, cap=cap)
 
@@ -54,11 +52,13 @@ def tune(
         model = descend(training, baseline, shrinkage, settings, rng)
         return losses(model).mean(), settings, model
 
-    move = 0
-    while move > -MOVES and trial(move - 1)[0] < TIE * trial(move)[0]:
-        move -= 1
-    while 0 <= move < MOVES and TIE * trial(move + 1)[0] < trial(move)[0]:
-        move += 1
+    def error(move: int) -> float:
+        # Ties go to the weaker penalty, to leave the plateau on which all factors vanish.
+        return trial(move)[0] * TIE**move
+
+    direction = move = min((-1, 0, 1), key=error)
+    while 0 < abs(move) < MOVES and error(move + direction) < error(move):
+        move += direction
     _, settings, model = trial(move)
     if clearly_better(losses(model), losses(baseline)):
         return settings, model
@@ -66,9 +66,10 @@ def tune(
 
 
 def clearly_better(losses: np.ndarray, others: np.ndarray) -> bool:
-    """Whether the mean gain, cell by cell, is more than chance would give."""
+    """Whether the mean gain, cell by cell, is worth having and more than chance would give."""
     gains = others - losses
-    return bool(gains.mean() > 1.5 * gains.std() / math.sqrt(len(gains)))
+    chance = 1.5 * gains.std() / math.sqrt(len(gains))
+    return bool(gains.mean() > max(chance, LEAST_GAIN * others.mean()))
 
 
 def refit(known: Known, settings: Settings | None, rng: np.random.Generator) -> Factors:
