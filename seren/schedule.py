@@ -18,6 +18,7 @@ SCHEDULE = [
     Periodic("matching.timetable.advance_timetables", 2, "rounds"),
     Periodic("seren.operating.heartbeats.beat_rounds", 10, "rounds"),
     Periodic("seren.operating.heartbeats.beat_slow", 10),
+    Periodic("seren.insights.community_map.maps.keep_maps_fresh", 5),
     Periodic("seren.operating.backups.expire_kept_backups", 600),
     Periodic("seren.core.jobs.sweep.purge", 300),
     Periodic("seren.people.erasure.enforce_retention", 600),

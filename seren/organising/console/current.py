@@ -8,6 +8,7 @@ from django.utils import timezone
 from matching.jobs import REPAIR
 from matching.models import Rating, Round
 from seren.core.models import Event
+from seren.insights.community_map.maps import why_not_bridged
 from seren.organising.console.work import unfinished_work
 
 
@@ -27,4 +28,6 @@ def stamp(event: Event) -> dict[str, Any]:
 
 
 def context(request: HttpRequest, event: Event) -> dict[str, Any]:
-    return {**stamp(event), "now": timezone.now()}
+    shown = stamp(event)
+    unbridged = why_not_bridged(shown["round"]) if shown.get("is_live") else ""
+    return {**shown, "unbridged": unbridged, "now": timezone.now()}

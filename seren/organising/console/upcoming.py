@@ -13,6 +13,7 @@ from matching.jobs import REPAIR, SEAT
 from matching.models import Round
 from matching.rounds import unpublished_round
 from seren.core.models import Event
+from seren.insights.community_map.maps import why_not_bridged
 from seren.organising.console.work import Work, unfinished_work
 from seren.organising.pages import paginate
 
@@ -44,7 +45,8 @@ def context(request: HttpRequest, event: Event) -> dict[str, Any]:
     if round_.state != Round.State.DRAFT:
         return {"round": round_, "work": _work(round_)}
     size = round_.seats.aggregate(people=Count("table"), tables=Count("table", distinct=True))
-    return {"round": round_, "is_draft": True, **size, **_warnings(request, round_)}
+    draft = {"round": round_, "is_draft": True, "unbridged": why_not_bridged(round_)}
+    return {**draft, **size, **_warnings(request, round_)}
 
 
 def _work(round_: Round) -> Work | None:
