@@ -144,7 +144,7 @@ def main() -> None:
     for rows, width in ((ROWS, 24), (50_000, 64), (10_000, 300)):
         through_the_command(f"{rows:,} x {width}, mixed", mixed(rng, rows, width))
     print()
-    beside_the_baseline(planted(rng, 5000, WIDTH))
+    beside_the_baseline(planted(rng, 2000, WIDTH))
     for rows in (ROWS, 10 * ROWS):
         table = mixed(rng, rows, WIDTH)
         cells, started = as_text(table), time.process_time()

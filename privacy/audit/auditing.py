@@ -1,5 +1,6 @@
 """One audit, from cells to findings."""
 
+import re
 from collections.abc import Sequence
 from operator import itemgetter
 
@@ -15,6 +16,10 @@ from seren.core.formats.tables import read_table
 LONGEST_LEFT = {24: 3, 64: 2, 300: 1}
 """Up to this many columns, a left-hand side has up to that many: about 2,000 sets to search."""
 MOST_COLUMNS = max(LONGEST_LEFT)
+LONGEST_NAME = 200
+"""Longer headings are cut, since every dependency repeats them."""
+
+_ADDRESS = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
 
 
 def audit(
@@ -55,6 +60,8 @@ def audit_file(content: bytes, progress: Progress = lambda _done: None) -> Audit
     """Audit CSV, TSV or XLSX. A column with neither a heading nor a value is not one."""
     table = read_table(content)
     width = len(table.header.cells)
+    if any(map(_ADDRESS.fullmatch, table.header.cells)):  # It would be kept, as a column's name.
+        raise FormatError(f"Line {table.header.line} is a person. Put the column names above it.")
     for line, cells in table.rows:
         if any(cells[width:]):
             raise FormatError(
@@ -87,7 +94,7 @@ def _check_extent(columns: int, rows: int) -> None:
 def _distinct_names(header: Sequence[str]) -> list[str]:
     names: list[str] = []
     for number, heading in enumerate(header, 1):
-        name = heading or f"Column {number}"
+        name = heading[:LONGEST_NAME] or f"Column {number}"
         while name in names:
             name = f"{name} (column {number})"
         names.append(name)

@@ -52,6 +52,12 @@ class Column:
         return int(self.counts.argmax())
 
     @cached_property
+    def uncommon(self) -> tuple[Ints, Ints]:
+        """The rows without the commonest value, and their ranks."""
+        rows = np.flatnonzero(self.codes != self.commonest)
+        return rows, self.codes[rows]
+
+    @cached_property
     def span(self) -> float:
         """From the least number to the greatest; 0 for text."""
         return 0 if self.numbers is None else float(self.numbers[-1] - np.nanmin(self.numbers))

@@ -102,7 +102,7 @@ def _survivors(partition: Partition, sketch: NDArray[np.uint8], limits: Ints) ->
 
     `sketch` holds the low byte of each rank: it can miss a disagreement, but invents none.
     """
-    seconds = 2 * np.flatnonzero(~partition.opens[1::2]) + 1
+    seconds = partition.pairs()
     room = limits.copy()
     for start in range(0, len(seconds), _PAIRS_AT_ONCE):
         at = seconds[start : start + _PAIRS_AT_ONCE]

@@ -37,7 +37,7 @@ def test_results_of_a_round_that_everyone_rated():
         "newcomers": {"rating": 5, "connections": 3},
         "regulars": {"rating": 3, "connections": 3},
     }
-    assert results["closing"]["value"] == {"yes": 75, "no": 25, "unsure": 0}
+    assert results["closing"]["value"] is None
     assert results["lift"] is None
 
     rate(regulars[0], seat_of(regulars[0], round_), 1)
@@ -52,6 +52,18 @@ def test_a_few_newcomers_cannot_be_found_by_subtracting_the_regulars():
     groups = event_results(event)["groups"]
     assert groups["value"] is None
     assert "on each side" in groups["note"]
+
+
+@db
+def test_one_newcomers_connection_does_not_show_in_their_mean():
+    event = make_event()
+    newcomers, regulars = make_attendees(event, 10, newcomer=True), make_attendees(event, 14)
+    round_ = run_round(event)
+    rate_all([newcomers[0], *regulars], round_, 4)
+    for person in newcomers[1:]:
+        rate(person, seat_of(person, round_), 4)
+    groups = event_results(event)["groups"]["value"]
+    assert groups["newcomers"] == {"rating": 4, "connections": None}
 
 
 @db

@@ -7,6 +7,7 @@ from benchmarks.crowds import make_crowd
 from matching.models import Seat
 from matching.ratings import rate
 from seren.core.models import Event
+from seren.insights.models import ClosingAnswer
 from seren.insights.results import event_results
 from seren.people.erasure import erase_personal_data
 from tests.support.factories import make_attendees, make_event, make_organiser, run_round, seat_of
@@ -30,9 +31,35 @@ def test_a_small_event_says_why_each_figure_is_withheld(client):
     page, rows = page_and_rows(client, event)
     assert page.count("Withheld until") == 6
     assert {row["event"] for row in rows.values()} == {"'=1+1"}
-    for (figure, _label), row in rows.items():
-        is_private = figure not in ("Attendance", "Meetings held")
-        assert (row["value"] == "", "Withheld" in row["note"]) == (is_private, is_private)
+    assert all(row["value"] == "" and "Withheld" in row["note"] for row in rows.values())
+
+
+def test_the_file_does_not_count_the_few_who_stayed_away(client):
+    event = make_event()
+    make_attendees(event, 12)
+    make_attendees(event, 2, here=False)
+    page, rows = page_and_rows(client, event)
+    assert "<td>12</td>" in page  # Organisers see who has checked in anyway.
+    assert rows["Attendance", "On the list"]["value"] == "14"
+    assert rows["Attendance", "Checked in"]["value"] == ""
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "unsure", "shares"),
+    [
+        (20, 10, 10, {"Yes": "50", "No": "25", "Not sure": "25"}),
+        (28, 11, 1, {"Yes": "70", "No / Not sure": "30"}),
+        (39, 1, 0, {"Yes, at least": "75"}),
+        (31, 4, 5, {"Yes, at least": "75"}),
+    ],
+)
+def test_a_closing_answer_that_few_gave_has_no_share_of_its_own(client, yes, no, unsure, shares):
+    event = make_event()
+    answers = ["yes"] * yes + ["no"] * no + ["unsure"] * unsure
+    for person, answer in zip(make_attendees(event, 40, here=False), answers, strict=True):
+        ClosingAnswer.objects.create(attendee=person, answer=answer)
+    rows = page_and_rows(client, event)[1].values()
+    assert {row["row"]: row["value"] for row in rows if row["unit"] == "%"} == shares
 
 
 def test_page_and_file_show_the_released_figures_even_after_erasure(client):

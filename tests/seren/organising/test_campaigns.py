@@ -134,4 +134,15 @@ def test_no_figure_shows_or_moves_for_fewer_than_ten_people(event, download):
     assert respond(1, 13) == ["13", "39", "13", "33.3"]
     fill_slot(people[39])
     assert respond(13, 14) == ["13", "39", "13", "33.3"]
-    assert respond(14, 24) == ["24", "40", "24", "60.0"]
+    assert respond(14, 24) == ["24", "39", "24", "61.5"]
+    assert respond(24, 35) == ["", "39", "", ""]  # Only a few are left who did not respond.
+
+
+def test_the_contacts_cannot_be_subtracted_to_find_a_few_who_stayed_anonymous(event, download):
+    offer, people = make_campaign(event), make_attendees(event, 24, here=False)
+    for person in people[:12]:
+        tap(person, offer.pk)
+    assert download(offer)[0][0] == "12"
+    for person in people[:11]:
+        share_contact(person, offer.pk, "given@example.org")
+    assert download(offer)[0][0] == ""

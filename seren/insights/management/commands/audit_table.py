@@ -38,7 +38,7 @@ class Command(BaseCommand):
         except (OSError, FormatError) as error:
             raise CommandError(error) from error
         if options["json"]:
-            self.stdout.write(json.dumps(report, indent=2))
+            self.stdout.write(json.dumps(report))
         else:
             self.stdout.write("\n".join(map(_printable, _summary(Findings(report)))))
 
