@@ -53,7 +53,7 @@ def rate_pairings(
 
 
 def fill_pairings(shown: Mapping[Pairing, float], count: int, seed: int) -> np.ndarray:
-    """Every pairing's rating, as a symmetric matrix, estimated from those shown and nothing else."""
+    """A symmetric matrix of all ratings, estimated from those shown and from nothing else."""
     if not shown:
         return np.full((count, count), np.nan)
     ratings = np.full((count, count), np.nan)

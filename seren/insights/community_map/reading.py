@@ -22,7 +22,7 @@ class History:
     """For each encounter, when its rating last changed, or None."""
 
     def contributions(self, rows: np.ndarray) -> list[tuple[int, datetime, None]]:
-        """For `release`: everyone behind these rated encounters, with their latest answer's time."""
+        """For `release`: everyone behind these rated encounters, and when they last rated."""
         latest: dict[int, datetime] = {}
         raters = self.ids[self.encounters.person[rows]].tolist()
         for who, when in zip(raters, self.rated_at[rows], strict=True):
