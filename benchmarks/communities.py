@@ -17,7 +17,7 @@ from seren.insights.communities.graphs import from_edges
 
 
 def read_graph(folder: Path) -> tuple[list[str], csr_array]:
-    """The nodes' names, and the graph. Without weights, an edge counts once however it is listed."""
+    """The nodes' names, and the graph. Without weights, a repeated edge counts once."""
     with (folder / "edges.csv").open(encoding="utf-8-sig", newline="") as file:
         lines = [[cell.strip() for cell in row] for row in csv.reader(file)]
     rows = [(line, row) for line, row in enumerate(lines, start=1) if any(row)]

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
-from seren.insights.communities.graphs import Array, Labels, from_edges
+from seren.insights.communities.graphs import Array, Labels, from_edges, without_loops
 
 Planted = tuple[csr_array, Labels]
 CIRCLE = 30
@@ -45,8 +45,10 @@ def block_model(
         _partners(truth, a, activity, rng),
     )
     weights = 1 + rng.binomial(2, np.where(outward, 0.2, 0.5))
-    graph = from_edges(size, a[a != b], b[a != b], weights[a != b])
-    return graph if weighted else graph.sign(), truth
+    # Shuffled, since nodes in the order of their communities would be unfairly kind to the cache.
+    place = rng.permutation(size)
+    graph = from_edges(size, place[a], place[b], weights)
+    return graph if weighted else graph.sign(), truth[np.argsort(place)]
 
 
 def _partners(groups: Labels, nodes: Labels, activity: Array, rng: np.random.Generator) -> Labels:
@@ -70,7 +72,7 @@ def lfr(size: int, degree: int, mixing: float, smallest: int, seed: int) -> Plan
         seed=seed,
     )
     firsts = [min(graph.nodes[node]["community"]) for node in range(size)]
-    matrix = nx.to_scipy_sparse_array(graph, range(size), dtype=float)
+    matrix = without_loops(nx.to_scipy_sparse_array(graph, range(size), dtype=float))
     return matrix, np.unique(firsts, return_inverse=True)[1]
 
 

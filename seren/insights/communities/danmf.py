@@ -1,12 +1,12 @@
 """Deep autoencoder-like non-negative matrix factorisation (DANMF) of a graph.
 
-With X the graph's matrix, L its Laplacian, P = H₁H₂…Hₚ the product of the layers' mappings and W
-the memberships (a row for each node), multiplicative updates minimise
+With X the graph's symmetric matrix, L its Laplacian, P = H₁H₂…Hₚ the product of the layers'
+mappings and W the memberships (a row for each node), multiplicative updates minimise
 
     ‖X − PWᵀ‖² + ‖W − XP‖² + λ tr(WᵀLW)
      decoder      encoder     graph regulariser
 
-X is only ever multiplied by tall matrices, so it may be an operator, and nothing is n × n.
+X is only ever multiplied by tall matrices, so no dense n × n matrix is ever made.
 """
 
 from collections.abc import Sequence
@@ -15,11 +15,8 @@ from functools import reduce
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator
 
 from seren.insights.communities.graphs import Array
-
-Matrix = Array | csr_array | LinearOperator
 
 # Keeps 0 / 0 out of the updates, and lets an entry that has reached zero grow again.
 FLOOR = 1e-9
@@ -31,40 +28,39 @@ class Factors:
     memberships: Array
 
 
-def pretrain(matrix: Matrix, starts: Sequence[Array], steps: int) -> Factors:
+def pretrain(matrix: Array | csr_array, starts: Sequence[Array], steps: int) -> Factors:
     """Fit a one-layer autoencoder to X, the next to its code, and so on, from these mappings."""
     mappings = []
     for mapping in starts:
-        code = matrix.T @ mapping
+        code = encoded = matrix.T @ mapping
         for _ in range(steps):
-            decoded = mapping @ (code.T @ code) + matrix @ (matrix.T @ mapping)
+            decoded = mapping @ (code.T @ code) + matrix @ encoded
             mapping = _update(mapping, 2 * (matrix @ code), decoded)
-            code = _update(code, 2 * (matrix.T @ mapping), code @ (mapping.T @ mapping) + code)
+            encoded = matrix.T @ mapping
+            code = _update(code, 2 * encoded, code @ (mapping.T @ mapping) + code)
         mappings.append(mapping)
         matrix = code.T
     return Factors(mappings, code)
 
 
-def fine_tune(
-    matrix: Matrix, graph: csr_array, start: Factors, weight: float, steps: int
-) -> Factors:
-    """Improve all layers together. `weight` is λ, and `graph` gives L."""
+def fine_tune(graph: csr_array, start: Factors, weight: float, steps: int) -> Factors:
+    """Improve all layers together. `weight` is λ."""
     mappings, members = list(start.mappings), start.memberships
     degrees = graph.sum(axis=1)[:, None]
     product = reduce(np.matmul, mappings)
-    encoded = matrix @ product
+    encoded = graph @ product
     for _ in range(steps):
-        pull, overlap = 2 * (matrix @ members), members.T @ members
+        neighbours, overlap = graph @ members, members.T @ members
         for layer, mapping in enumerate(mappings):
-            push = product @ overlap + matrix @ encoded
+            push = product @ overlap + graph @ encoded
             mappings[layer] = _update(
-                mapping, _through(mappings, layer, pull), _through(mappings, layer, push)
+                mapping, _through(mappings, layer, 2 * neighbours), _through(mappings, layer, push)
             )
             product = reduce(np.matmul, mappings)
-            encoded = matrix @ product
+            encoded = graph @ product
         members = _update(
             members,
-            2 * encoded + weight * (graph @ members),
+            2 * encoded + weight * neighbours,
             members @ (product.T @ product) + members + weight * degrees * members,
         )
     return Factors(mappings, members)

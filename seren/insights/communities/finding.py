@@ -9,24 +9,28 @@ from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
 
 from seren.insights.communities import graphs
 from seren.insights.communities.danmf import fine_tune, pretrain
 from seren.insights.communities.graphs import Array, Labels
 from seren.insights.communities.propagation import propagate
 
-RESTARTS = 6
+RESTARTS = 10
 # The first layer has this many units for each community.
 WIDTH = 2
 PRETRAINING_STEPS = 3
 TUNING_STEPS = 9
-GRAPH_WEIGHT = 2.0
+GRAPH_WEIGHT = 4.0
+CONSENSUS_TRIES = 10
 PROPAGATION_STEPS = 15
 # How sharply eigenvectors beyond the first `count` fade from a start.
 FADING = 8
 SAMPLE_PER_CLUSTER = 150
 
 
+# More threads gain nothing on matrices this thin, and would round differently.
+@threadpool_limits.wrap(limits=1)
 def find_communities(
     graph: csr_array, count: int, seed: int, progress: Callable[[float], None] | None = None
 ) -> Labels:
@@ -50,7 +54,7 @@ def find_communities(
         for memberships in islice(factorisations(core, count, rng), RESTARTS):
             votes.append(memberships)
             report(len(votes) / (RESTARTS + 2))
-        labels[linked] = _by_size(settle(core, consensus(votes, count, rng), count))
+        labels[linked] = _by_size(settle(core, consensus(core, votes, count, rng), count))
     report(1.0)
     return labels
 
@@ -63,23 +67,29 @@ def linked_core(graph: csr_array) -> tuple[Labels, csr_array]:
 
 
 def factorisations(graph: csr_array, count: int, rng: np.random.Generator) -> Iterator[Array]:
-    """Memberships from one DANMF of the graph's walks after another, each from a new start."""
+    """Memberships from one DANMF of the normalised graph after another, each from a new start."""
     normalised = graphs.normalise(graph)
-    values, vectors = graphs.spectrum(normalised, WIDTH * count, rng)
-    matrix = graphs.walks(normalised, values[0], values[count - 1])
-    # Tight knots can take leading eigenvectors from real communities, so half the starts see more.
-    strengths = np.clip(values / max(values[count - 1], 1e-3), 0, 1) ** FADING
-    embeddings = normalize(vectors[:, :count]), normalize(vectors * strengths)
+    for mappings in starts(graph, count, rng):
+        start = pretrain(normalised, mappings, PRETRAINING_STEPS)
+        tuned = fine_tune(normalised, start, GRAPH_WEIGHT, TUNING_STEPS)
+        yield tuned.memberships / tuned.memberships.sum(axis=1, keepdims=True)
+
+
+def starts(graph: csr_array, count: int, rng: np.random.Generator) -> Iterator[list[Array]]:
+    """Ever new first guesses at the layers' mappings, from the graph's eigenvectors."""
+    normalised = graphs.normalise(graph)
     while True:
-        for embedding in embeddings:
-            start = pretrain(matrix, _mappings(graph, embedding, count, rng), PRETRAINING_STEPS)
-            tuned = fine_tune(matrix, normalised, start, GRAPH_WEIGHT, TUNING_STEPS)
-            yield tuned.memberships / tuned.memberships.sum(axis=1, keepdims=True)
+        # Close eigenvectors come out mixed differently each time, which makes the votes differ.
+        values, vectors = graphs.spectrum(normalised, WIDTH * count, rng)
+        # Tight knots can take the leading vectors from communities, so half the starts see more.
+        strengths = np.clip(values / max(values[count - 1], 1e-3), 0, 1) ** FADING
+        for embedding in normalize(vectors[:, :count]), normalize(vectors * strengths):
+            yield _mappings(graph, embedding, count, rng)
 
 
-def consensus(votes: list[Array], count: int, rng: np.random.Generator) -> Labels:
+def consensus(graph: csr_array, votes: list[Array], count: int, rng: np.random.Generator) -> Labels:
     """Group the nodes that the factorisations treat alike, whatever each calls its communities."""
-    return cluster(normalize(np.hstack(votes)), count, rng, tries=3)
+    return cluster(normalize(np.hstack(votes)), count, rng, CONSENSUS_TRIES, graph.sum(axis=1))
 
 
 def settle(graph: csr_array, labels: Labels, count: int) -> Labels:

@@ -4,16 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import qr
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import LinearOperator
 
 Array = NDArray[np.floating]
 Labels = NDArray[np.intp]
 
 # Added to every degree, as a share of the mean, so that a lone pair is not the best community.
-DEGREE_PADDING = 0.25
-FILTER_ROUNDS = 5
+DEGREE_PADDING = 0.1
+FILTER_ROUNDS = 3
 FILTER_DEGREE = 8
-LONGEST_WALK = 10
 
 
 def from_edges(size: int, a: ArrayLike, b: ArrayLike, weights: ArrayLike) -> csr_array:
@@ -60,23 +58,3 @@ def spectrum(normalised: csr_array, rank: int, rng: np.random.Generator) -> tupl
         values, rotation = np.linalg.eigh(basis.T @ (normalised @ basis))
         vectors, cut = basis @ rotation, max(float(values[0]), 0.0)
     return values[::-1], vectors[:, ::-1]
-
-
-def walks(normalised: csr_array, strongest: float, weakest: float) -> LinearOperator:
-    """The mean of the matrix's first powers, never multiplied out.
-
-    Longer walks join those who have no neighbour in common, but fade the community with the
-    `weakest` eigenvalue beside the `strongest`. They stop where about half of it is left.
-    """
-    half_life = np.log(0.5) / np.log(np.clip(weakest / strongest, 0.01, 0.99))
-    length = int(np.clip(round(2 * half_life - 1), 1, LONGEST_WALK))
-    step = normalised / np.float32(strongest)
-
-    def multiply(block: Array) -> Array:
-        total = np.zeros_like(block)
-        for _ in range(length):
-            block = step @ block
-            total += block
-        return total / length
-
-    return LinearOperator(step.shape, multiply, multiply, multiply, step.dtype, multiply)
