@@ -109,12 +109,13 @@ def _try_scale(
 
 
 def _hold_out(missing: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Known cells to judge by: whole fibres if that is how most of the missing ones went."""
+    """Known cells to judge by: single ones and whole fibres, mixed as the missing ones are."""
     groups = np.arange(missing.size).reshape(missing.shape)
     in_fibres = [missing.all(axis=mode).sum() * size for mode, size in enumerate(missing.shape)]
-    if missing.ndim > 2 and max(in_fibres) > missing.sum() / 2:
+    if missing.ndim > 2:
         firsts = groups.min(axis=int(np.argmax(in_fibres)), keepdims=True)
-        groups = np.broadcast_to(firsts, missing.shape)
+        is_whole = rng.random(firsts.shape) < max(in_fibres) / missing.sum()
+        groups = np.where(is_whole, firsts, groups)
     held = np.zeros_like(missing)
     held[~missing] = _draw(groups[~missing], rng)
     return held

@@ -110,6 +110,17 @@ def test_a_smooth_series_is_filled_from_its_neighbours(rng):
     assert rms((fill(np.where(hidden, np.nan, truth), seed=1) - truth)[hidden]) < 0.1
 
 
+def test_neighbours_fill_single_gaps_even_when_most_gaps_are_whole_fibres(rng):
+    truth = np.sin(np.arange(60) / rng.uniform(3, 6, (8, 8, 1)) + rng.uniform(0, 7, (8, 8, 1)))
+    truth += np.cumsum(rng.normal(0, 0.1, truth.shape), axis=2)
+    fibres = rng.random((8, 8, 1)) < 0.2
+    single = (rng.random(truth.shape) < 0.15) & ~fibres
+
+    filled = fill(np.where(fibres | single, np.nan, truth), seed=1)
+
+    assert rms((filled - truth)[single]) < 0.15
+
+
 def test_the_seed_decides_the_result(rng):
     tensor = np.where(rng.random((9, 9, 9)) < 0.3, np.nan, planted((9, 9, 9), 1, rng))
 
