@@ -31,6 +31,11 @@ def _positions(answers: Sequence[str]) -> dict[str, int]:
     return {fold(answer): position for position, answer in enumerate(answers)}
 
 
+def _as_listed(cells: Sequence[str], answers: Sequence[str]) -> list[str]:
+    spellings = {fold(answer): answer for answer in answers}
+    return [spellings.get(fold(cell), cell) for cell in cells]
+
+
 def _one_hot(positions: Sequence[int] | NDArray[np.intp], width: int) -> Array:
     return np.eye(width, dtype=np.float32)[positions]
 
@@ -52,6 +57,9 @@ class Category:
 
     def decode(self, block: Array) -> list[str]:
         return [self.categories[position] for position in block.argmax(axis=1)]
+
+    def respell(self, cells: Sequence[str]) -> list[str]:
+        return _as_listed(cells, self.categories)
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,13 @@ class Choices:
     def decode(self, block: Array) -> list[str]:
         options = np.array(self.options, object)
         return [SEPARATOR.join(options[row]) for row in block[:, len(self.lengths) :] > 0]
+
+    def respell(self, cells: Sequence[str]) -> list[str]:
+        known, listed = _positions(self.options), self.decode(self.encode(cells))
+        return [
+            spelled if all(fold(choice) in known for choice in split_choices(cell)) else cell
+            for cell, spelled in zip(cells, listed, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -125,6 +140,11 @@ class Number:
             self.notation.write(value) if label < 0 else self.labels[label]
             for value, label in zip(values.tolist(), labels.tolist(), strict=True)
         ]
+
+    def respell(self, cells: Sequence[str]) -> list[str]:
+        read = {cell: self.notation.read(cell) for cell in set(cells)}
+        written = {cell: self.notation.write(v) for cell, v in read.items() if v is not None}
+        return _as_listed([written.get(cell, cell) for cell in cells], self.labels)
 
     def values(self, block: Array) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
         """Each row's number, and the position of its label, which is negative if it has none."""

@@ -12,14 +12,15 @@ from seren.insights.synthesis.columns import Array
 from seren.insights.synthesis.drawing import Model
 from seren.insights.synthesis.frequencies import Frequencies, condition_weights
 from seren.insights.synthesis.networks import Critic, Generator, choose_softly, pack
+from seren.insights.synthesis.quantiles import with_real_quantiles
 from seren.insights.synthesis.schema import Schema
 
 STEPS = 2000
 BATCH = 256
-RATE = 1e-3
+GENERATOR_RATE = 3e-4
 CRITIC_RATE = 2e-3
 PENALTY = 10
-CONDITION = 1.0
+OBEDIENCE = 0.3
 AVERAGING = 0.01
 _STEPS_A_REPORT = 50
 
@@ -35,7 +36,7 @@ class Gan:
             self.generator, self.critic = Generator(schema), Critic(schema)
         self.average = deepcopy(self.generator).requires_grad_(False)
         """A moving average of the generator, which circles its goal instead of settling on it."""
-        self.generator_optimiser = _adam(self.generator, RATE)
+        self.generator_optimiser = _adam(self.generator, GENERATOR_RATE)
         self.critic_optimiser = _adam(self.critic, CRITIC_RATE)
 
 
@@ -70,7 +71,7 @@ def critic_losses(critic: Critic, real: Tensor, fake: Tensor, rng: torch.Generat
 def step_generator(gan: Gan, conditions: Tensor, margins: Tensor, fake: Tensor) -> None:
     """Learn from the critic's view of these rows, and to obey their conditions. Reads no row."""
     flags = torch.from_numpy(gan.schema.flags)[conditions, None]
-    loss = -gan.critic(fake).mean() - CONDITION * logsigmoid(margins.gather(1, flags)).mean()
+    loss = -gan.critic(fake).mean() - OBEDIENCE * logsigmoid(margins.gather(1, flags)).mean()
     gan.generator_optimiser.zero_grad()
     loss.backward(inputs=list(gan.generator.parameters()))
     gan.generator_optimiser.step()
@@ -80,6 +81,8 @@ def step_generator(gan: Gan, conditions: Tensor, margins: Tensor, fake: Tensor) 
 
 def train(gan: Gan, sampler: Sampler, steps: int) -> None:
     """Take so many steps on the sampler's rows. Later calls carry on where this one stops."""
+    # These tensors are too small to gain from threads, and a round may need the other cores.
+    torch.set_num_threads(1)
     for _ in range(steps):
         conditions, rows = sampler.draw(BATCH, gan.rng)
         chosen, margins = choose_softly(gan.generator(conditions, gan.rng), gan.schema)
@@ -109,7 +112,8 @@ def fit_ctgan(
     for done in range(_STEPS_A_REPORT, STEPS + 1, _STEPS_A_REPORT):
         train(gan, sampler, _STEPS_A_REPORT)
         progress(done / STEPS)
-    return as_model(gan.average, Frequencies.count(schema, encoded), gan.rng)
+    model = as_model(gan.average, Frequencies.count(schema, encoded), gan.rng)
+    return with_real_quantiles(schema, model, encoded)
 
 
 def _adam(network: torch.nn.Module, rate: float) -> torch.optim.Adam:

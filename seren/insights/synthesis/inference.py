@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import BayesianGaussianMixture
 
+from privacy.audit.cells import CROWD
 from seren.insights.synthesis.columns import (
     OTHER,
     SEPARATOR,
@@ -23,9 +24,6 @@ from seren.insights.synthesis.columns import (
 )
 from seren.insights.synthesis.identifiers import are_serial_numbers, heading_identifies, is_contact
 from seren.insights.synthesis.notation import Notation, likely_notations
-
-CROWD = 10
-"""An answer, or a whole row, is rare when fewer people than this hold it."""
 
 _MOST_STEPS_OF_A_SCALE = 20
 _VALUES_FOR_A_MIXTURE = 2000

@@ -6,6 +6,7 @@ made by `yes_no` from lists of topics or by `table_codes` from tables of text.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from seren.insights.synthesis.columns import Array, Category, Choices, Number
+from seren.insights.synthesis.notation import as_written
 from seren.insights.synthesis.schema import Schema
 
 Codes = NDArray[np.intp]
@@ -29,7 +31,13 @@ def yes_no(people: Iterable[Iterable[str]], topics: Sequence[str]) -> Codes:
 
 def table_codes(schema: Schema, real: Rows, synthetic: Rows) -> tuple[Codes, Codes]:
     """A list becomes a yes/no column for each option, and a number the real decile it is in."""
-    encoded, codes = schema.encode([*real, *synthetic]), []
+    written = [
+        replace(column, notation=as_written(column.notation))
+        if isinstance(column, Number)
+        else column
+        for column in schema.columns
+    ]
+    encoded, codes = np.vstack([schema.encode(real), Schema(written).encode(synthetic)]), []
     for column, span in zip(schema.columns, schema.blocks, strict=True):
         block = encoded[:, span]
         if isinstance(column, Category):
@@ -44,6 +52,8 @@ def table_codes(schema: Schema, real: Rows, synthetic: Rows) -> tuple[Codes, Cod
 
 def _deciles(column: Number, block: Array, real_rows: int) -> Codes:
     values, labels = column.values(block)
+    # Encoding blurs the last digits, which must not split equal values between two deciles.
+    values = ((values - column.low) / (column.high - column.low or 1)).round(5)
     numbers = values[:real_rows][labels[:real_rows] < 0]
     edges = np.quantile(numbers, np.arange(1, _BINS) / _BINS)
     return np.where(labels < 0, np.searchsorted(edges, values), _BINS + labels)

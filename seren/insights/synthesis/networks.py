@@ -8,7 +8,7 @@ from seren.insights.synthesis.schema import Schema
 NOISE = 32
 HIDDEN = 128
 PACK = 2
-TEMPERATURE = 0.5
+TEMPERATURE = 1.0
 _NEVER = -1e9
 
 

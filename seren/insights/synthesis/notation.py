@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from itertools import product
 
@@ -52,6 +52,11 @@ class Dates:
 
 
 Notation = Decimals | Dates
+
+
+def as_written(notation: Notation) -> Notation:
+    """What reads this notation's output, which always has decimal points and ISO dates."""
+    return replace(notation, decimal_comma=False) if isinstance(notation, Decimals) else Dates()
 
 
 def likely_notations(cells: list[str]) -> list[Notation]:

@@ -54,6 +54,11 @@ class Schema:
             zip(*(column.decode(encoded[:, block]) for column, block in pairs), strict=True)
         )
 
+    def respell(self, rows: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+        """The same answers as `decode` would write them, but with none pooled or clipped."""
+        by_column = zip(self.columns, zip(*rows, strict=True), strict=True)
+        return list(zip(*(column.respell(cells) for column, cells in by_column), strict=True))
+
     def choose(self, scores: Array) -> Array:
         """Valid encoded rows: the best category of each column, and the best options of a list."""
         encoded = np.zeros_like(scores)

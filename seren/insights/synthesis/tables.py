@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from threadpoolctl import threadpool_limits
+
 from seren.core.errors import Refusal
 from seren.insights.synthesis.copula import fit_copula
 from seren.insights.synthesis.ctgan import fit_ctgan
@@ -32,6 +34,7 @@ class Synthetic:
     """The real and the synthetic rows, for `metrics.compare`. The first are personal data."""
 
 
+@threadpool_limits.wrap(limits=1)
 def synthesize(
     header: list[str],
     rows: list[list[str]],
@@ -48,7 +51,7 @@ def synthesize(
     encoded = schema.encode(real)
     model = fit(schema, encoded, seed, progress or (lambda _done: None))
     shares = Frequencies.count(schema, encoded).shares
-    drawn, dropped = draw_rows(schema, model, shares, rare_rows(schema, encoded), count)
+    drawn, dropped = draw_rows(schema, model, shares, rare_rows(schema, real), count)
     codes = table_codes(schema, real, drawn)
     return Synthetic(schema.header, list(map(list, drawn)), dropped, left_out, codes)
 
