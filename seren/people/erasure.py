@@ -12,7 +12,7 @@ from matching.reseating import give_up_seat, live_round
 from matching.seat_views import seat_news
 from seren.core.accounts.models import ATTENDEE_PREFIX
 from seren.core.events.access import lock_event
-from seren.core.events.deleting import delete_attendees
+from seren.core.events.deleting import delete_attendees, stop_jobs
 from seren.core.events.joining import drop_account_if_unused
 from seren.core.live.feed import SIGNED_OUT, News, broadcast, forget
 from seren.core.models import Attendee, Event, User
@@ -68,6 +68,7 @@ def erase_personal_data(event: Event) -> None:
     with transaction.atomic():
         lock_event(event.pk)
         keep_final_results(event)
+    stop_jobs(event)
     delete_attendees(event)
     with transaction.atomic():
         lock_event(event.pk)

@@ -1,6 +1,7 @@
-"""Ratings run side by side on PostgreSQL, and must never deadlock with a change to the round."""
+"""On PostgreSQL, writers run side by side, and must never deadlock."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection, transaction
@@ -11,7 +12,10 @@ from matching.models import Presence, Rating
 from matching.presence import set_presence
 from matching.ratings import rate
 from seren.core.events.access import lock_event
+from seren.core.events.deleting import delete_event
+from seren.core.jobs.running import take
 from seren.core.live.feed import News, broadcast
+from seren.core.models import Event, Job
 from seren.people.erasure import erase
 from tests.support.factories import make_attendees, make_event, run_round, table_mates
 from tests.support.stack import wait_for
@@ -74,3 +78,22 @@ def test_ratings_at_different_tables_do_not_wait_for_each_other():
         rate(ada, meetings_of(ada).get(), 3)
         thread.submit(rate_and_tick, cy, []).result(timeout=30)
     assert Rating.objects.count() == 3
+
+
+def test_deleting_an_event_waits_for_a_job_that_is_saving_its_work():
+    event = make_event()
+    job = event.jobs.create(task="any", subject=event.pk, queue=Job.Queue.SLOW)
+
+    def delete():
+        try:
+            delete_event(event)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as thread:
+        with take(job.pk, timedelta(minutes=1)).commit():
+            deletion = thread.submit(delete)
+            wait_for(someone_waits_for_a_lock)
+            lock_event(job.event_id)
+        deletion.result()
+    assert not Event.objects.exists()

@@ -5,7 +5,7 @@ from time import sleep
 from django.db import connection, transaction
 
 from seren.core.events.access import lock_event
-from seren.core.models import Attendee, Event, User
+from seren.core.models import Attendee, Event, Job, User
 
 PEOPLE_A_STEP = 300
 # SQLite has one writer, and those who wait for it look again every 100 ms.
@@ -13,11 +13,17 @@ PAUSE_SECONDS = 0.11
 
 
 def delete_event(event: Event) -> None:
+    stop_jobs(event)
     delete_attendees(event)
     with transaction.atomic():
         lock_event(event.pk)
         delete_attendees(event)  # Whoever has joined since.
         event.delete()
+
+
+def stop_jobs(event: Event) -> None:
+    """Call it before taking the event's lock: a job that saves locks its own row first."""
+    event.jobs.filter(state=Job.State.RUNNING).delete()
 
 
 def delete_attendees(event: Event) -> None:
