@@ -26,8 +26,8 @@ logger = logging.getLogger(__name__)
 RUN_PERIODIC = "seren.run_periodic"
 WARM_UP = "matching.warm_up.warm_up"
 # Threads are made on demand. An event trains one model at a time, so `rounds` always has threads
-# to spare for seating and repair.
-THREADS = {"rounds": 64, "slow": 4}
+# to spare for seating and repair. Each busy one holds two of PostgreSQL's 100 connections.
+THREADS = {"rounds": 16, "slow": 4}
 
 app.conf.update(
     worker_pool="threads",
