@@ -24,7 +24,7 @@ STEPS_PER_REPORT = 20
 # The prior's weights, in nats per squared unit. They do not grow with the data, so they rule a
 # small event and fade in a large one.
 TOPIC_TETHER = 2.0
-ITEM_TETHER = 12.0
+ITEM_TETHER = 20.0
 BIAS_TETHER = 0.3
 SCALAR_TETHER = 5.0
 
@@ -66,11 +66,12 @@ class Model:
         weights = torch.cat([pick_weight * topics, taps], dim=1)
         return midpoints(weights, torch.cat([self.topics, self.items]), c, origin_weight)
 
-    def scores(self, people: Tensor) -> Tensor:
+    def scores(self, people: Tensor, *, moves_items: bool = True) -> Tensor:
         """The device's score for each person and item, up to a constant for each person."""
         c, sharpness, _, _ = self.scalars()
-        lift = self.bias[:, 0] + sharpness / 2 * radius(self.items, c) ** 2
-        return lift - sharpness / 2 * all_distances(people, self.items, c) ** 2
+        items, bias = (x if moves_items else x.detach() for x in (self.items, self.bias))
+        lift = bias[:, 0] + sharpness / 2 * radius(items, c) ** 2
+        return lift - sharpness / 2 * all_distances(people, items, c) ** 2
 
     def prior(self, item_topics: Tensor) -> Tensor:
         """Ties topics to the tree, items to their topics, and scalars to their defaults."""

@@ -28,7 +28,7 @@ def likeness(event):
 
 @pytest.fixture
 def quickly(monkeypatch):
-    monkeypatch.setattr("recsys.hyperbolic.softmax.STEPS", 20)
+    monkeypatch.setattr("recsys.hyperbolic.softmax.MOST_STEPS", 20)
     monkeypatch.setattr("recsys.hyperbolic.embedding.STEPS", 5)
 
 

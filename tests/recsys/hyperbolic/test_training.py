@@ -28,7 +28,7 @@ def planted(seed, people=90):
 
 @pytest.fixture(autouse=True)
 def _fewer_steps(monkeypatch):
-    monkeypatch.setattr(softmax, "STEPS", 60)
+    monkeypatch.setattr(softmax, "MOST_STEPS", 60)
     monkeypatch.setattr(hyperml, "STEPS", 60)
 
 
