@@ -1,9 +1,10 @@
 """A table's cells as ranks. Everything after this module works on integers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,20 +12,22 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
+MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#ref!", "#value!"})
 _GUESSED_NUMBERS = range(10)
 _GUESSED_WORDS = ("yes", "no", "true", "false", "m", "f", "male", "female", "other")
 BLIND_GUESSES = len(_GUESSED_NUMBERS) + len(_GUESSED_WORDS) + 1
 """What a party that knows no domain can try: those, and a missing value."""
 
-_DATE = re.compile(r"(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)\b(.*)")
-_UNITS = str.maketrans("", "", "$€£% \u00a0\u202f")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY_OR_MONTH = rf"(\d\d?|{'|'.join(_MONTHS)})[a-z]*[-./, ]+"
+_DATE = re.compile(rf"{_DAY_OR_MONTH}{_DAY_OR_MONTH}(\d{{4}}|\d\d)\b(.*)")
+_UNITS = str.maketrans("", "", "$€£% ")
 
 
 def _spelling(point: str, thousands: str) -> re.Pattern[str]:
     # Longer runs of digits are identifiers, which a float would confuse with their neighbours.
     whole = rf"(?:\d{{0,15}}|[1-9]\d{{0,2}}(?:[{thousands}]\d{{3}}){{1,4}})"
-    return re.compile(rf"[-+]?(?=[{point}]?\d){whole}(?:[{point}]\d*)?(?:[eE][-+]?\d\d?)?")
+    return re.compile(rf"[-+]?(?=[{point}]?\d){whole}(?:[{point}]\d*)?(?:e[-+]?\d\d?)?")
 
 
 _SPELLINGS = (
@@ -66,15 +69,15 @@ class Column:
 def encode(cells: Sequence[str]) -> Column:
     first_rows: dict[str, int] = {}
     firsts = np.fromiter(map(first_rows.setdefault, cells, range(len(cells))), np.int64, len(cells))
-    texts = list(map(str.strip, first_rows))
-    present = np.array([text.lower() not in MISSING for text in texts])
+    texts = [normalize("NFKC", text).casefold().strip() for text in first_rows]
+    present = np.array([text not in MISSING for text in texts])
     values = [text for text, is_present in zip(texts, present.tolist(), strict=True) if is_present]
     gap = int(not present.all())
     if (parsed := _as_numbers(values)) is None:
-        domain = sorted(set(values), key=_text_order(values))
+        domain = _in_order(set(values))
         rank_of = {text: rank for rank, text in enumerate(domain)}
         ranks, numbers = np.array([rank_of[text] for text in values], np.int64), None
-        guessable = np.array([text.lower() in _GUESSED_WORDS for text in domain], bool)
+        guessable = np.array([text in _GUESSED_WORDS for text in domain], bool)
     else:
         distinct, ranks = np.unique(parsed, return_inverse=True)
         numbers = np.concatenate([[np.nan] * gap, distinct])
@@ -98,10 +101,20 @@ def _as_numbers(values: list[str]) -> Floats | None:
     return None
 
 
-def _text_order(values: list[str]) -> Callable[[str], tuple[object, ...]]:
+def _in_order(values: set[str]) -> list[str]:
     """By the alphabet, which suits ISO dates too. Other dates are day first, if they can be."""
     if not all(map(_DATE.fullmatch, values)):
-        return lambda text: (text.casefold(), text)
+        return sorted(values)
     parts = {text: _DATE.split(text)[1:5] for text in values}
-    day, month = (1, 0) if any(int(each[1]) > 12 for each in parts.values()) else (0, 1)
-    return lambda text: (*(int(parts[text][at]) for at in (2, month, day)), parts[text][3], text)
+    month_first = any(one in _MONTHS or _day_or_month(two) > 12 for one, two, *_ in parts.values())
+
+    def when(text: str) -> tuple[int, int, int, str, str]:
+        one, two, year, time = parts[text]
+        month, day = (one, two) if month_first else (two, one)
+        return int(year), _day_or_month(month), _day_or_month(day), time, text
+
+    return sorted(values, key=when)
+
+
+def _day_or_month(part: str) -> int:
+    return _MONTHS.index(part) + 1 if part in _MONTHS else int(part)

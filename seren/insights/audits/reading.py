@@ -98,7 +98,9 @@ class Findings:
                 share = round(100 * matches / self.report["rows"])
                 sides = {"left": _joined(best["left"]), "right": _joined([name])}
                 lines.append(line % {**sides, "share": share})
-        return Excerpt(_("If they also hold one of the columns"), lines[:SHOWN], len(lines))
+        return Excerpt(
+            _("If they have the possible values and a column too"), lines[:SHOWN], len(lines)
+        )
 
     @property
     def dependencies(self) -> list[Excerpt]:

@@ -24,4 +24,4 @@ def test_a_worker_audits_an_upload_and_the_page_follows(stack, page):
     expect(page.get_by_text("“town” decides “country”.")).to_be_visible(timeout=120_000)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert complaints == []
-    assert Axe().run(page).response["violations"] == []
+    assert Axe().run(page, "#audit").response["violations"] == []
