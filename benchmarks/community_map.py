@@ -7,9 +7,9 @@ python -m benchmarks.community_map bridges [--seeds N ...] [--pinned N]
 import argparse
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 POPULATIONS = SHARED / "data" / "populations"
 TARGET_SECONDS = {10_000: 30}
 PAST_ROUNDS, TRIBES = 5, 6
-FORMATS = ("similar", "bridges")
+FORMATS = ("similar", "bridges", "mixed")
 
 
 def drafted_pairs(event: "Event", format_: str) -> np.ndarray:
@@ -39,34 +39,44 @@ def drafted_pairs(event: "Event", format_: str) -> np.ndarray:
     return np.array([pair for table in tables for pair in combinations(table, 2)])
 
 
-def share_across(pairs: np.ndarray, group: Mapping[int, int], wanted: list[set[int]]) -> float:
-    return float(np.mean([{group.get(a), group.get(b)} in wanted for a, b in pairs.tolist()]))
+def share_across_bridges(event: "Event", pairs: np.ndarray) -> float:
+    figure, label = _map_and_labels(event)
+    bridged = [set(pairing["between"]) for pairing in figure["pairings"] if pairing["bridge"]]
+    return float(np.mean([{label.get(a), label.get(b)} in bridged for a, b in pairs.tolist()]))
+
+
+def _map_and_labels(event: "Event") -> tuple[dict[str, Any], dict[int, int]]:
+    from seren.insights.community_map.maps import released_map
+    from seren.insights.community_map.models import Membership
+
+    figure = released_map(event).value
+    keys = [community["key"] for community in figure["communities"]]
+    rows = Membership.objects.filter(attendee__event=event).values_list("pk", "community")
+    return figure, {pk: keys.index(key) for pk, key in rows}
 
 
 def speed(sizes: list[int]) -> Iterator[str]:
     from django.test import Client
 
     from benchmarks.community_crowd import make_tribes
-    from seren.core.jobs.outbox import latest_job
     from seren.core.models import User
-    from seren.insights.community_map.maps import DRAW, released_map
+    from seren.insights.community_map.maps import released_map
 
-    yield "| People | Button to page | Target | Communities | Planted bridges: similar | bridges |"
+    yield "| People | Button to page | Target | Communities | Across a bridge: similar | bridges |"
     yield "| --- | --- | --- | --- | --- | --- |"
     browser, organiser = Client(SERVER_NAME="localhost"), User.objects.filter(is_staff=True)[0]
     browser.force_login(organiser)
     for people in sizes:
-        event, tribe_of = make_tribes(people, TRIBES, PAST_ROUNDS)
+        event, _ = make_tribes(people, TRIBES, PAST_ROUNDS)
         event.organisers.add(organiser)
         page, start = f"/admin/core/event/{event.pk}/insights/communities/", time.perf_counter()
         browser.post(page)
-        wait_until(lambda pk=event.pk: (job := latest_job(DRAW, pk)) and job.finished_at)  # type: ignore[misc]
+        wait_until(event.jobs.exclude(finished_at=None).exists)
         if b"heat-map" not in browser.get(page).content:
             sys.exit(f"No map was drawn for {people:,} people.")
         seconds, target = time.perf_counter() - start, TARGET_SECONDS.get(people)
         found = len(released_map(event).value["communities"])
-        planted = [{tribe, tribe + 1} for tribe in range(0, TRIBES, 2)]
-        shares = [share_across(drafted_pairs(event, each), tribe_of, planted) for each in FORMATS]
+        shares = [share_across_bridges(event, drafted_pairs(event, f)) for f in FORMATS[:2]]
         yield (
             f"| {people:,} | {seconds:.1f} s | {f'{target} s' if target else ''} "
             f"| {found} of {TRIBES} | {shares[0]:.0%} | {shares[1]:.0%} |"
@@ -76,8 +86,7 @@ def speed(sizes: list[int]) -> Iterator[str]:
 def rehearsed(name: str, seed: int, pinned: int) -> list[float]:
     """After some ordinary rounds, the figures of one row of `bridges`; NaN without a bridge."""
     from seren.core.jobs.running import run_pending
-    from seren.insights.community_map.maps import released_map, request_map
-    from seren.insights.community_map.models import Membership
+    from seren.insights.community_map.maps import request_map
     from seren.rehearsal.population import read_population
     from seren.rehearsal.rehearsal import Rehearsal, Script
     from seren.rehearsal.simulator import by_table, seats_at_tables
@@ -97,10 +106,9 @@ def rehearsed(name: str, seed: int, pinned: int) -> list[float]:
     run_pending(include_delayed=True)
     request_map(event)
     run_pending()
-    figure = released_map(event).value
-    keys = [community["key"] for community in figure["communities"]]
-    key_of = dict(Membership.objects.filter(attendee__event=event).values_list("pk", "community"))
-    members = [[row_of[pk] for pk in key_of if key_of[pk] == key] for key in keys]
+    figure, labels = _map_and_labels(event)
+    count = len(figure["communities"])
+    members = [[row_of[pk] for pk in labels if labels[pk] == label] for label in range(count)]
     bridged = [p["between"] for p in figure["pairings"] if p["bridge"]]
     passed_over = [p["between"] for p in figure["pairings"] if p["hardly_met"] and not p["bridge"]]
     drafts = [drafted_pairs(event, each) for each in FORMATS]
@@ -110,11 +118,8 @@ def rehearsed(name: str, seed: int, pinned: int) -> list[float]:
         return float(np.mean(means)) if means else np.nan
 
     return [
-        len(keys),
-        *(
-            share_across(pairs, key_of, [{keys[a], keys[b]} for a, b in bridged])
-            for pairs in drafts
-        ),
+        count,
+        *(share_across_bridges(event, pairs) for pairs in drafts),
         *(np.mean([truth[row_of[a], row_of[b]] for a, b in pairs.tolist()]) for pairs in drafts),
         rehearsal.chance_affinity(),
         true_affinity(bridged),
@@ -127,15 +132,16 @@ def bridges(seeds: list[int], pinned: int) -> Iterator[str]:
         yield f"Skipped: {POPULATIONS} is absent."
         return
     yield (
-        "| Population | Seed | Communities | Across a bridge: similar | bridges "
-        "| Affinity: similar | bridges | random | True affinity: bridged | passed over |"
+        "| Population | Seed | Communities | Across a bridge: similar | bridges | mixed "
+        "| Affinity: similar | bridges | mixed | random | True affinity: bridged | passed over |"
     )
-    yield "| --- " * 10 + "|"
+    yield "| --- " * 12 + "|"
     for name in ("ai", "nlp", "music"):
         for seed in seeds:
-            count, before, after, *means = rehearsed(name, seed, pinned)
-            figures = " | ".join("" if np.isnan(mean) else f"{mean:.3f}" for mean in means)
-            yield f"| {name} | {seed} | {count} | {before:.0%} | {after:.0%} | {figures} |"
+            count, *figures = rehearsed(name, seed, pinned)
+            shares = [f"{share:.0%}" for share in figures[: len(FORMATS)]]
+            means = ["" if np.isnan(mean) else f"{mean:.3f}" for mean in figures[len(FORMATS) :]]
+            yield f"| {name} | {seed} | {count} | {' | '.join(shares + means)} |"
 
 
 def main() -> None:

@@ -8,18 +8,26 @@ from seren.insights.communities.pairings import Pairing
 
 HARDLY_MET = 0.75  # Of what random seating would give.
 POOR_RATING = 2.5
+SHARED_NAME = 0.25  # In rating points.
 PARTNERS = 8
 # Small batches look at different candidates, or everyone would choose the same few.
 BATCH, CANDIDATES = 32, 200
 
 
-def choose_bridges(ratings: np.ndarray, hardly_met: np.ndarray) -> list[Pairing]:
-    """The pairings that have hardly met, and whose rating is in the better half of those."""
-    hopeful = np.triu(hardly_met & (ratings >= POOR_RATING), k=1)
+def choose_bridges(
+    ratings: np.ndarray, hardly_met: np.ndarray, names: Sequence[Sequence[str]]
+) -> list[Pairing]:
+    """Each community's best prospect among those it has hardly met, if no worse than the median.
+
+    Ratings say little of those who have never met, so a name in common counts as well.
+    """
+    hopeful = hardly_met & (ratings >= POOR_RATING) & ~np.eye(len(names), dtype=bool)
     if not hopeful.any():
         return []
-    chosen = hopeful & (ratings >= np.median(ratings[hopeful]))
-    return [(a, b) for a, b in np.argwhere(chosen).tolist()]
+    kindred = np.array([[not set(a).isdisjoint(b) for b in names] for a in names])
+    promise = np.where(hopeful, ratings + SHARED_NAME * kindred, 0)
+    chosen = promise >= promise.max(axis=0).clip(np.median(promise[hopeful]))
+    return [(a, b) for a, b in np.argwhere(np.triu(chosen | chosen.T)).tolist()]
 
 
 def choose_partners(

@@ -38,12 +38,10 @@ def draw_map(event_id: int, claim: Claim) -> None:
     figure: dict[str, Any] = {"communities": [], "pairings": []}
     if keys:
         claim.progress(0.6, _("Filling in the missing ratings"))
-        figure = {
-            "communities": _describe_communities(event, history, labels, keys),
-            "pairings": _describe_pairings(
-                history, labels, _release_ratings(event, history, labels, keys, claim)
-            ),
-        }
+        shown = _release_ratings(event, history, labels, keys, claim)
+        names = name_communities(labels, load_pins(event, history.ids), CROWD)
+        figure["communities"] = _describe_communities(labels, keys, names)
+        figure["pairings"] = _describe_pairings(history, labels, shown, names)
 
     def adopt(_contributions: list[None]) -> dict[str, Any]:
         """Members change only when the released map does, so that the two always agree."""
@@ -70,9 +68,8 @@ def _community_keys(event: Event, ids: np.ndarray) -> np.ndarray:
 
 
 def _describe_communities(
-    event: Event, history: History, labels: np.ndarray, keys: list[int]
+    labels: np.ndarray, keys: list[int], names: list[list[str]]
 ) -> list[dict[str, Any]]:
-    names = name_communities(labels, load_pins(event, history.ids), CROWD)
     sizes = np.bincount(labels[labels != NO_COMMUNITY]) // CROWD * CROWD
     return [
         {"key": key, "topics": topics, "at_least": size}
@@ -97,12 +94,12 @@ def _release_ratings(
 
 
 def _describe_pairings(
-    history: History, labels: np.ndarray, shown: dict[Pairing, float]
+    history: History, labels: np.ndarray, shown: dict[Pairing, float], names: list[list[str]]
 ) -> list[dict[str, Any]]:
-    count = int(labels.max()) + 1
+    count = len(names)
     ratings = fill_pairings(shown, count, SEED).round(1)
     hardly_met = contact(history.encounters, labels) < HARDLY_MET
-    bridges = choose_bridges(ratings, hardly_met)
+    bridges = choose_bridges(ratings, hardly_met, names)
     return [
         {
             "between": pairing,

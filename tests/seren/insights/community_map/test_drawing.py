@@ -2,7 +2,7 @@ import json
 
 from django.utils import timezone
 
-from benchmarks.community_map import drafted_pairs, share_across
+from benchmarks.community_map import drafted_pairs, share_across_bridges
 from matching.models import Rating
 from seren.core.jobs.running import run_pending
 from seren.insights.community_map.maps import released_map, request_map
@@ -48,11 +48,8 @@ def test_the_map_and_each_pairing_move_only_when_ten_people_have_moved_them(trib
 def test_a_bridges_round_seats_unmet_communities_together_and_tells_nobody_who(tribes):
     figure = draw(tribes)
     members = dict(Membership.objects.values_list("attendee", "community"))
-    keys = [community["key"] for community in figure["communities"]]
-    bridges = [{keys[end] for end in p["between"]} for p in figure["pairings"] if p["bridge"]]
     similar, bridged = (
-        share_across(drafted_pairs(tribes, each), members, bridges)
-        for each in ("similar", "bridges")
+        share_across_bridges(tribes, drafted_pairs(tribes, each)) for each in ("similar", "bridges")
     )
     assert bridged > similar + 0.15
 
