@@ -23,6 +23,7 @@ from recsys.hyperbolic.layout import incidence
 from seren.insights.synthesis.crowd import FittedCrowd, fit_reports
 from seren.insights.synthesis.crowd_audiences import Audiences
 from seren.insights.synthesis.crowd_people import draw_people
+from seren.insights.synthesis.metrics import correlation_of_correlations, tv_complement
 from seren.rehearsal.population import read_population
 
 POPULATIONS = Path(__file__).resolve().parents[2] / "shared/data/populations"
@@ -72,14 +73,6 @@ def people_from_reports(folder: Path, epsilon: float, seed: int) -> list[list[st
     return [[truth.names[topic] for topic in person] for person in people]
 
 
-def likeness(real: Flags, synthetic: Flags) -> tuple[float, float]:
-    """TV complement, and the correlation of correlations among the topics that vary in both."""
-    varied = (real.std(axis=0) > 0) & (synthetic.std(axis=0) > 0)
-    upper = np.triu_indices(varied.sum(), 1)
-    pairs = [np.corrcoef(table[:, varied].T)[upper] for table in (real, synthetic)]
-    return 1 - abs(real.mean(axis=0) - synthetic.mean(axis=0)).mean(), np.corrcoef(pairs)[0, 1]
-
-
 def questions(truth: Truth, crowd: FittedCrowd, rng: Random) -> dict[str, list[list[int]]]:
     """The topics that have a figure of their own, the areas, and sets of 2 to 5 topics."""
     topics = range(len(truth.names))
@@ -103,7 +96,8 @@ def report(folder: Path, seeds: range) -> None:
         for seed in seeds:
             crowd = truth.fit(epsilon, pins, seed)
             people = draw_people(crowd, truth.picks, np.random.default_rng(seed))
-            scores.append(likeness(real, truth.matrix(people)))
+            both = real.astype(np.intp), truth.matrix(people).astype(np.intp)
+            scores.append((tv_complement(*both), correlation_of_correlations(*both)))
             for told, picks in (("told", truth.picks), ("not told", None)):
                 audiences = Audiences(crowd, picks)
                 for kind, sets in questions(truth, crowd, Random(seed)).items():
