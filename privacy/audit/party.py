@@ -61,7 +61,7 @@ def expected(dependency: Dependency, columns: Sequence[Column], knows_left: bool
 
 
 def _images(left: Sequence[Ints], size: int, rng: Generator) -> Ints:
-    slots = sum(codes * 17**at for at, codes in enumerate(left)) % _SLOTS
+    slots = np.sum([codes * 17**at for at, codes in enumerate(left)], axis=0) % _SLOTS
     return np.take_along_axis(rng.integers(size, size=(len(left[0]), _SLOTS)), slots, axis=1)
 
 

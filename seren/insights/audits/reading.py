@@ -110,7 +110,7 @@ class Findings:
         for each in self.report["dependencies"]:
             by_kind[each["kind"]].append(each)
         for found in by_kind.values():
-            found.sort(key=lambda each: (len(each["left"]), sum(map(sizes.get, each["left"]))))
+            found.sort(key=lambda each: (len(each["left"]), sum(sizes[n] for n in each["left"])))
         return [
             Excerpt(_wording(kind)[0], [*map(_sentence, found[:SHOWN])], len(found))
             for kind in Kind
