@@ -50,20 +50,25 @@ def nmf(graph: csr_array, count: int, seed: int) -> Labels:
         return NMF(count, random_state=seed).fit_transform(graph).argmax(axis=1)
 
 
-def louvain(graph: csr_array, count: int, seed: int) -> Labels:
-    """Held to `count`: the smallest community joins the one that costs least modularity."""
+def free_louvain(graph: csr_array, seed: int) -> Labels:
+    """As many communities as it likes. Lone nodes join the largest, as in the product."""
     labels = np.zeros(graph.shape[0], np.intp)
     found = nx.community.louvain_communities(nx.from_scipy_sparse_array(graph), seed=seed)
-    for label, nodes in enumerate(found):
-        labels[list(nodes)] = label
-    degrees = graph.sum(axis=1)
-    for _ in range(len(found) - count):
-        present, volumes = np.unique(labels), np.bincount(labels, degrees)
-        smallest = present[volumes[present].argmin()]
-        others, leaving = present[present != smallest], labels == smallest
-        ties = np.bincount(labels, graph[leaving].sum(axis=0))
-        gains = ties - volumes * volumes[smallest] / volumes.sum()
-        labels[leaving] = others[gains[others].argmax()]
+    for label, nodes in enumerate(sorted(found, key=len, reverse=True)):
+        labels[list(nodes)] = label if len(nodes) > 1 else 0
+    return labels
+
+
+def louvain(graph: csr_array, count: int, seed: int) -> Labels:
+    """Held to `count`, by merging the pair that costs least modularity, again and again."""
+    labels, edges = free_louvain(graph, seed), graph.tocoo()
+    while labels.max() >= count:
+        ties = np.zeros((labels.max() + 1,) * 2)
+        np.add.at(ties, (labels[edges.row], labels[edges.col]), edges.data)
+        gains = ties - np.outer(ties.sum(axis=0), ties.sum(axis=0)) / ties.sum()
+        np.fill_diagonal(gains, -np.inf)
+        a, b = np.unravel_index(gains.argmax(), gains.shape)
+        labels = np.unique(np.where(labels == a, b, labels), return_inverse=True)[1]
     return labels
 
 
@@ -102,6 +107,7 @@ def compare(cases: list[Planted]) -> Row:
     for seed, (graph, truth) in enumerate(cases):
         count = len(np.unique(truth))
         found = {name: method(graph, count, seed) for name, method in METHODS.items()}
+        found["Louvain, any K"] = free_louvain(graph, seed)
         for name, labels in (*found.items(), *stages(graph, count, seed)):
             scores[name].append(nmi(truth, labels))
     means = {name: float(np.mean(values)) for name, values in scores.items()}
@@ -123,7 +129,7 @@ def labelled() -> Iterator[Row]:
 def generated() -> Iterator[Row]:
     for name, make in FAMILIES.items():
         print(f"Measuring {name}", file=sys.stderr)
-        yield {"graph": name, **compare([make(seed) for seed in range(2)])}
+        yield {"graph": name, **compare([make(seed) for seed in range(3)])}
 
 
 def speed() -> Iterator[Row]:
