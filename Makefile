@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 OPTIONS = $(if $(filter-out 0,$(VENUE)),--venue) $(if $(PORT),--port $(PORT)) $(ARGS)
-BENCHMARKS := solver quality regressor sliders speed load interfaces recommend_report recommend_speed
+BENCHMARKS := solver quality regressor sliders speed load interfaces recommend_report recommend_speed \
+	audit impute_report communities_report community_map noisy_crowd synthesize_report
 # On Linux, PyPI's torch brings gigabytes of CUDA, so its CPU build is tried first. That is skipped
 # with TORCH_INDEX= and wherever pip has been given sources of its own.
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
@@ -29,7 +30,7 @@ test-services:
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/python -m mypy  # As a module, so that the `benchmarks` which opacus installs hides nothing.
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 

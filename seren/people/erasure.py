@@ -16,7 +16,9 @@ from seren.core.events.deleting import delete_attendees, stop_jobs
 from seren.core.events.joining import drop_account_if_unused
 from seren.core.live.feed import SIGNED_OUT, News, broadcast, forget
 from seren.core.models import Attendee, Event, User
+from seren.insights.audits.models import FileAudit
 from seren.insights.results import keep_final_results
+from seren.insights.synthetic.uploads import delete_table
 
 REMINDER_LEAD = timedelta(days=7)
 
@@ -74,6 +76,8 @@ def erase_personal_data(event: Event) -> None:
         lock_event(event.pk)
         for rows in (event.rounds, event.announcements, event.jobs, event.attendees):
             rows.all().delete()
+        delete_table(event)
+        FileAudit.objects.filter(event=event).delete()
         unused = User.objects.filter(is_staff=False, attendee=None)
         unused.filter(username__startswith=ATTENDEE_PREFIX).delete()
         forget(event.pk)

@@ -35,6 +35,7 @@ class NotPersonal:
 
 _SETTINGS = NotPersonal("It describes the event, and names no attendee.")
 _STAFF = NotPersonal("It concerns organisers.")
+_OWN_FILE = NotPersonal("The organiser's own file, held until a worker has read it.")
 _OTHERS = "They are, or are worked out from, other people's ratings, ticks, blocks or complaints."
 
 RULES: dict[str, Personal | NotPersonal] = {
@@ -80,6 +81,7 @@ RULES: dict[str, Personal | NotPersonal] = {
     "chat.Message": Personal("author", "messages", ("round__number", "table", "text", "sent_at")),
     "chat.Complaint": Personal("author", "complaints", ("about__name", "text", "sent_at")),
     "insights.ClosingAnswer": Personal("attendee", "closing_answer", ("answer", "updated_at")),
+    "insights.Membership": Personal("attendee", "community", withheld=_OTHERS),
     "matching.Table": Personal("host", "hosted_tables", ("number",)),
     "recsys.Tap": Personal("attendee", "taps", ("item__title", "shared_email", "tapped_at")),
     "recsys.Impression": Personal(
@@ -95,6 +97,10 @@ RULES: dict[str, Personal | NotPersonal] = {
     "core.Artifact": NotPersonal("It holds population parameters only."),
     "privacy.Release": NotPersonal("It covers at least ten people."),
     "insights.FinalResults": NotPersonal("It holds released aggregates only."),
+    "insights.SyntheticCrowd": NotPersonal("It holds released aggregates only."),
+    "insights.SyntheticExport": NotPersonal("Its people do not exist."),
+    "insights.SyntheticTable": _OWN_FILE,
+    "insights.FileAudit": _OWN_FILE,
     "chat.Announcement": NotPersonal("The organiser's words, which go with the event's retention."),
     **dict.fromkeys(
         (

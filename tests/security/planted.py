@@ -16,6 +16,9 @@ from seren.chat.complaints import complain_about_person
 from seren.chat.messages import send_message
 from seren.core.accounts.tokens import signed_in_devices
 from seren.core.models import Event, Job
+from seren.insights.audits.exports import audited_export
+from seren.insights.audits.models import FileAudit
+from seren.insights.synthetic.models import SyntheticCrowd, SyntheticTable
 from seren.people.removal import remove
 from seren.roster.models import Upload
 from tests.support.factories import make_attendee, make_event, make_organiser, make_tables, seat_of
@@ -118,7 +121,17 @@ def _programme(event, attendee):
     return ids | {"talk_id": talk.pk, "impression": slot.fill_slot(attendee).pk}
 
 
+def _insights(event):
+    FileAudit.objects.create(event=event, filename=hostile("survey.csv"), problem=hostile("why"))
+    summary = {"picks": None, "audiences": [], "scores": []}
+    for model, order in ((SyntheticCrowd, {}), (SyntheticTable, {"count": 1})):
+        export = audited_export(event, [hostile("column")], [["cell"]])
+        export.save()
+        model.objects.create(event=event, export=export, summary=summary, **order)
+
+
 def _back_office(event):
+    _insights(event)
     roster = f"Name,Email\n{MARKUP}secret-roster,a@example.org\n".encode()
     upload = Upload.objects.create(event=event, file_name=hostile("list.csv"), content=roster)
     later = timezone.now() + timedelta(days=1)

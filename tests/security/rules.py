@@ -96,7 +96,11 @@ RULES = {
         topics/ talks/ talks/import/ talks/propose/ talks/tree/ talks/add/ talks/{talk_id}/
         talks/{talk_id}/delete/ campaigns/ campaigns/add/ campaigns/{item_id}/
         campaigns/{item_id}/image/ campaigns/{item_id}/report/ campaigns/{item_id}/report.csv
-        questions/ results/ results.csv organisers/ organisers/{user_id}/remove/""",
+        questions/ results/ results.csv organisers/ organisers/{user_id}/remove/
+        insights/ insights/communities/ insights/audit/ insights/audit/audit.json
+        insights/audit/schema.json insights/synthetic/ insights/synthetic/audiences.csv
+        insights/synthetic/download/ insights/synthetic/table/ insights/synthetic/table/download/
+        insights/synthetic/head-start/""",
     ),
     # Screens and monitors
     **allow(ANYONE, "", "projector/{event_id}/ healthz readyz"),

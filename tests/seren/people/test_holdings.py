@@ -21,8 +21,10 @@ from seren.core.events.joining import join
 from seren.core.events.topics import current_line
 from seren.core.jobs.running import run_pending
 from seren.core.models import User
+from seren.insights.audits.models import FileAudit
 from seren.insights.closing import answer_closing_question
 from seren.insights.results import event_results
+from seren.insights.synthetic.models import SyntheticTable
 from seren.people.blocking import block
 from seren.people.erasure import enforce_retention, erase
 from seren.people.holdings import RULES, Personal, export, rows_about
@@ -134,6 +136,8 @@ def test_retention_reminds_once_then_erases_all_but_the_results(people, mailoutb
     event = people[0].event
     event.organisers.update(email="team@example.org")
     results = event_results(event)
+    FileAudit.objects.create(event=event, filename="Zelda.csv")
+    SyntheticTable.objects.create(event=event, count=1, summary={"left out": "Zelda"})
     for day in (20, 22, 27):
         with time_machine.travel(event.ends_at + timedelta(days=day)):
             enforce_retention()
