@@ -48,5 +48,5 @@ $(BIN)/pip:
 
 .venv/.development: requirements.txt pyproject.toml | $(BIN)/pip
 	$(INSTALL_CPU_TORCH)
-	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --disable-pip-version-check --editable '.[dev,federation]'
 	@touch $@ .venv/.runtime

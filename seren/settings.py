@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "seren.organising",
     "seren.operating",
     "seren.people",
+    "seren.federation",
     "seren.insights",
     "seren.chat",
     "recsys",

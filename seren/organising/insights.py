@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from seren.core.models import Event
+from seren.federation import views as federation
 from seren.insights.audits import views as audits
 from seren.insights.community_map import views as community_map
 from seren.insights.synthetic import views as synthetic
@@ -18,4 +19,5 @@ ROUTES: list[Route] = [
     *community_map.ROUTES,
     *synthetic.ROUTES,
     *audits.ROUTES,
+    *federation.ROUTES,
 ]

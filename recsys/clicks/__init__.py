@@ -1,0 +1,1 @@
+"""The click model: a DLRM. Plain data in and out."""

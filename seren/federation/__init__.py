@@ -1,0 +1,1 @@
+"""Separate installations train models together, while every row stays at home."""

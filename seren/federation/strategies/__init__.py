@@ -1,0 +1,1 @@
+"""The training and averaging rules, as plain torch functions. Plain data in and out."""
