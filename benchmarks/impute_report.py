@@ -101,23 +101,21 @@ def tune_peer(truth: np.ndarray, pattern: Pattern) -> tuple[partial[np.ndarray],
 
 
 def accuracy(truth: np.ndarray, target: float | None) -> Iterator[Row]:
+    def summary(method: Method, pattern: Pattern, search_seconds: float = 0) -> str:
+        errors, seconds = measure(method, truth, pattern)
+        return f"{errors.mean():.4f} ± {errors.std():.4f}, {seconds + search_seconds:.1f} s"
+
     for pattern in PATTERNS:
-        tuned, search_seconds = tune_peer(truth, pattern)
-        methods: dict[str, Method] = {
-            "Seren": partial(parafac.fill, seed=0),
-            "Plain": partial(plain, chaotic=False),
-            "Chaotic step": partial(plain, chaotic=True),
-            "tensorly": tuned,
-        }
         row = {
             "Hidden": str(pattern),
             "Target": f"{target:.3f}" if pattern == HEADLINE and target else "",
+            "Seren": summary(partial(parafac.fill, seed=0), pattern),
+            "Plain": summary(partial(plain, chaotic=False), pattern),
+            "Chaotic step": summary(partial(plain, chaotic=True), pattern),
         }
-        for name, method in methods.items():
-            errors, seconds = measure(method, truth, pattern)
-            seconds += search_seconds if method is tuned else 0
-            row[name] = f"{errors.mean():.4f} ± {errors.std():.4f}, {seconds:.1f} s"
-        yield row
+        # Last, because tensorly takes up to twice as long in a process that has done nothing yet.
+        tuned, search_seconds = tune_peer(truth, pattern)
+        yield row | {"tensorly": summary(tuned, pattern, search_seconds)}
 
 
 def speed(truth: np.ndarray) -> Iterator[Row]:

@@ -73,7 +73,7 @@ def fill(tensor: np.ndarray, seed: int) -> np.ndarray:
     best = min(trials, key=error)
     scores = best.scale.forward(view)
     known, fits = _known(scores, ~missing), AVERAGED_FITS if best.settings else 1
-    model = sum(refit(known, best.settings, rng).dense() for _ in range(fits)) / fits
+    model = np.mean([refit(known, best.settings, rng).dense() for _ in range(fits)], axis=0)
     estimates = model[missing] + nearby_means(scores - model, missing) @ best.weights
     view[missing] = _restore(estimates, best.scale, values)
     return filled
