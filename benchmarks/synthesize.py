@@ -17,7 +17,7 @@ from benchmarks.noisy_crowd import people_from_reports
 from privacy.device.errors import ReportError
 from seren.core.errors import Refusal
 from seren.core.formats.files import FormatError
-from seren.insights.synthesis.columns import OTHER, SEPARATOR, split_choices
+from seren.insights.synthesis.columns import OTHER, SEPARATOR, is_other, split_choices
 from seren.insights.synthesis.tables import Method, synthesize
 from seren.rehearsal.population import PEOPLE_FILE, TOPICS_FILE, Population, read_population
 
@@ -38,13 +38,13 @@ def people_from_table(
 
 
 def name_other_topics(people: People, topics: list[str], rng: Random) -> People:
-    """Put a random topic in the place of OTHER, and give one to whoever has none.
+    """Put a random topic in the place of each "(other)", and give one to whoever has none.
 
     It is any of the tree's topics that the model never named, whether somebody holds it or not.
     """
     named = {topic for own in people for topic in own}
     spare = [topic for topic in topics if topic not in named] or topics
-    filled = ([rng.choice(spare) if t == OTHER else t for t in own or [OTHER]] for own in people)
+    filled = ([rng.choice(spare) if is_other(t) else t for t in own or [OTHER]] for own in people)
     return [list(dict.fromkeys(own)) for own in filled]
 
 

@@ -87,7 +87,8 @@ class Report:
             return ndcg(recommend.rank_items(ranker, likes, task.cold_people()), truth)
 
         runs = len(self.seeds)
-        sources = {"nothing": [[]] * runs, **self.drawn, "real rows": [self.people] * runs}
+        nobody: People = []
+        sources = {"nothing": [nobody] * runs, **self.drawn, "real rows": [self.people] * runs}
         for name, drawn in sources.items():
             print(f"{self.folder.name}: pre-training on {name}", file=sys.stderr)
             yield {
@@ -117,15 +118,16 @@ def main(argv: list[str] | None = None) -> None:
             print(f"Skipping synthesis: {folder} is absent.", file=sys.stderr)
             continue
         report = Report(folder, range(options.seeds))
-        with threadpool_limits(1):
-            tables[folder.name] = list(report.likeness())
-            if (folder / "likes_test.csv").exists():
-                tables[f"{folder.name}: cold start"] = list(report.cold_start())
+        parts = {folder.name: report.likeness}
+        if (folder / "likes_test.csv").exists():
+            parts[f"{folder.name}: cold start"] = report.cold_start
+        for title, part in parts.items():
+            with threadpool_limits(1):
+                tables[title] = list(part())
+            if not options.json:
+                print_table(title, tables[title])
     if options.json:
         print(json.dumps(tables, indent=2))
-    else:
-        for title, rows in tables.items():
-            print_table(title, rows)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The kinds of column, each of which turns its cells into a block of numbers and back."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +22,11 @@ SPREAD = 4
 def fold(cell: str) -> str:
     """Equal for answers that differ only in letter case or spacing."""
     return unicodedata.normalize("NFC", " ".join(cell.casefold().split()))
+
+
+def is_other(option: str) -> bool:
+    """True of OTHER, and of "(other 2)" and so on, which keep a list of rare answers long."""
+    return bool(re.fullmatch(r"\(other( \d+)?\)", option))
 
 
 def split_choices(cell: str) -> list[str]:
@@ -75,17 +81,20 @@ class Choices:
         return len(self.lengths) + len(self.options)
 
     def encode(self, cells: Sequence[str]) -> Array:
-        known = _positions(self.options)
+        known, others = _positions(self.options), self._others()
         picked = np.zeros((len(cells), len(self.options)), np.float32)
         for row, cell in enumerate(cells):
-            found = (known.get(fold(choice), known.get(OTHER)) for choice in split_choices(cell))
-            picked[row, [position for position in found if position is not None]] = 1
+            choices = set(map(fold, split_choices(cell)))
+            picked[row, [known[choice] for choice in choices if choice in known]] = 1
+            picked[row, others[: len(choices - known.keys())]] = 1
         nearest = np.abs(picked.sum(axis=1, keepdims=True) - self.lengths).argmin(axis=1)
         return np.hstack([_one_hot(nearest, len(self.lengths)), picked])
 
     def decode(self, block: Array) -> list[str]:
-        options = np.array(self.options, object)
-        return [SEPARATOR.join(options[row]) for row in block[:, len(self.lengths) :] > 0]
+        options, others = np.array(self.options, object), self._others()
+        picked = block[:, len(self.lengths) :] > 0
+        picked[:, others] = np.arange(len(others)) < picked[:, others].sum(axis=1, keepdims=True)
+        return [SEPARATOR.join(options[row]) for row in picked]
 
     def respell(self, cells: Sequence[str]) -> list[str]:
         known, listed = _positions(self.options), self.decode(self.encode(cells))
@@ -93,6 +102,9 @@ class Choices:
             spelled if all(fold(choice) in known for choice in split_choices(cell)) else cell
             for cell, spelled in zip(cells, listed, strict=True)
         ]
+
+    def _others(self) -> list[int]:
+        return [position for position, option in enumerate(self.options) if is_other(option)]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ Row = tuple[str, ...]
 
 TRIAL_ROWS = 10_000
 _CALIBRATION_ROUNDS = 20
-_LARGEST_SHIFT = 6
+# Larger shifts win back little more of the shares, and cost the relations between columns.
+_LARGEST_SHIFT = 2.5
 _LEAST_NEW_SHARE = 0.05
 
 

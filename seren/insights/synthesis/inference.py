@@ -23,6 +23,7 @@ from seren.insights.synthesis.columns import (
     split_choices,
 )
 from seren.insights.synthesis.identifiers import are_serial_numbers, heading_identifies, is_contact
+from seren.insights.synthesis.limits import check_width
 from seren.insights.synthesis.notation import Notation, likely_notations
 
 _MOST_STEPS_OF_A_SCALE = 20
@@ -96,6 +97,10 @@ def _choices(name: str, cells: Sequence[str]) -> Choices | LeftOut:
     # Lists draw on long menus, so a larger share of rare answers is normal.
     if _share_listed([choice for choices in lists for choice in choices], options) < 0.1:
         return LeftOut(name, TOO_VARIED)
+    listed = set(map(fold, options))
+    unlisted = sorted(len(set(map(fold, choices)) - listed) for choices in lists)
+    options += tuple(f"(other {number})" for number in range(2, unlisted[-CROWD] + 1))
+    check_width(len(options))
     column = Choices(name, options, lengths=(0,))
     lengths = column.encode(cells)[:, 1:].sum(axis=1).astype(int)
     common = np.flatnonzero(np.bincount(lengths) >= CROWD).tolist()

@@ -6,7 +6,7 @@ MIN_ROWS = 30
 MAX_ROWS = 20_000
 """Of the real table, and of the synthetic one."""
 MAX_COLUMNS = 100
-MAX_WIDTH = 1500
+MAX_WIDTH = 1000
 """Categories, options and modes of numbers, over all columns."""
 
 

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from seren.insights.synthesis.columns import Array, Category, Choices, Number
 from seren.insights.synthesis.notation import as_written
@@ -59,14 +58,15 @@ def _deciles(column: Number, block: Array, real_rows: int) -> Codes:
     return np.where(labels < 0, np.searchsorted(edges, values), _BINS + labels)
 
 
-def _indicators(real: Codes, synthetic: Codes) -> tuple[csr_array, csr_array, Codes]:
+def _indicators(real: Codes, synthetic: Codes) -> tuple[Array, Array, Codes]:
     """Both tables one-hot, and where each column's categories start."""
     sizes = np.maximum(real.max(axis=0), synthetic.max(axis=0)) + 1
     starts = sizes.cumsum() - sizes
 
-    def one_hot(codes: Codes) -> csr_array:
-        cells = (np.indices(codes.shape)[0].ravel(), (codes + starts).ravel())
-        return csr_array((np.ones(codes.size), cells), shape=(len(codes), sizes.sum()))
+    def one_hot(codes: Codes) -> Array:
+        matrix = np.zeros((len(codes), sizes.sum()), np.float32)
+        np.put_along_axis(matrix, codes + starts, 1, axis=1)
+        return matrix
 
     return one_hot(real), one_hot(synthetic), starts
 
@@ -80,7 +80,7 @@ def tv_complement(real: Codes, synthetic: Codes) -> float:
 def contingency_similarity(real: Codes, synthetic: Codes) -> float:
     """The same for the joint distribution of each pair of columns. NaN if there is no pair."""
     ours, theirs, starts = _indicators(real, synthetic)
-    gaps = np.abs((ours.T @ ours / len(real) - theirs.T @ theirs / len(synthetic)).toarray())
+    gaps = np.abs(ours.T @ ours / len(real) - theirs.T @ theirs / len(synthetic))
     distances = np.add.reduceat(np.add.reduceat(gaps, starts, axis=0), starts, axis=1) / 2
     pairs = distances[np.triu_indices(len(starts), 1)]
     return float(1 - pairs.mean()) if pairs.size else np.nan
@@ -94,8 +94,8 @@ def category_coverage(real: Codes, synthetic: Codes) -> float:
 
 def new_row_synthesis(real: Codes, synthetic: Codes) -> float:
     """The share of synthetic rows that equal no real row, be it rare or common."""
-    known = set(map(tuple, real.tolist()))
-    return float(np.mean([tuple(row) not in known for row in synthetic.tolist()]))
+    known = {row.tobytes() for row in real}
+    return float(np.mean([row.tobytes() not in known for row in synthetic]))
 
 
 def categorical_cap(real: Codes, synthetic: Codes, known: list[int], secret: list[int]) -> float:

@@ -46,22 +46,25 @@ def synthesize(
     """Each row is one person. `progress` hears the share done. A `Refusal` says what is wrong."""
     check_size(header, rows, count)
     fit, most_modes = _METHODS[method]
-    schema, real, left_out = _read(header, rows, most_modes)
+    tell = progress or (lambda _done: None)
+    schema, real, left_out = _read(header, rows, most_modes, lambda done: tell(0.1 * done))
     check_width(schema.width)
     encoded = schema.encode(real)
-    model = fit(schema, encoded, seed, progress or (lambda _done: None))
+    model = fit(schema, encoded, seed, lambda done: tell(0.1 + 0.8 * done))
     shares = Frequencies.count(schema, encoded).shares
     drawn, dropped = draw_rows(schema, model, shares, rare_rows(schema, real), count)
     codes = table_codes(schema, real, drawn)
+    tell(1)
     return Synthetic(schema.header, list(map(list, drawn)), dropped, left_out, codes)
 
 
 def _read(
-    header: list[str], rows: list[list[str]], most_modes: int
+    header: list[str], rows: list[list[str]], most_modes: int, progress: Callable[[float], None]
 ) -> tuple[Schema, list[tuple[str, ...]], list[LeftOut]]:
     """The schema of the columns that may be imitated, their cells, and the other columns."""
     columns, kept, left_out = [], [], []
     for position, name in enumerate(header):
+        progress(position / len(header))
         cells = [row[position].strip() if position < len(row) else "" for row in rows]
         column = infer_column(name, cells, most_modes)
         if isinstance(column, LeftOut):

@@ -67,6 +67,11 @@ def test_a_list_counts_people_and_not_mentions():
     assert infer_column("Topics", cells, 1) == Choices("Topics", ("a", "b"), (0, 2))
 
 
+def test_a_list_of_rare_answers_keeps_its_length():
+    cells = [f"x{n}|a|y{n}" for n in range(10)] + [f"z{n}" for n in range(10)]
+    assert round_trip(cells) == ["a|(other)|(other 2)"] * 10 + ["(other)"] * 10
+
+
 @pytest.mark.parametrize("pattern", ["%d.%m.%Y", "%m/%d/%y", "%d %b %Y", "%B %d, %Y", "%FT09:30Z"])
 def test_dates_give_the_same_however_they_are_spelled(pattern):
     clean = round_trip([day.isoformat() for day in DAYS])

@@ -108,7 +108,7 @@ def test_short_rows_end_in_blanks():
         (["a"] * 101, [["x"]] * 30, 10, "has 101 columns"),
         (["a"], [["x"]] * 30, 0, "Ask for 1 to"),
         (["E-mail"], [["x"]] * 30, 10, "E-mail: It holds names"),
-        (["a"], [["|".join(f"x{n}" for n in range(1500))]] * 30, 10, "different answers"),
+        (["a"], [["|".join(f"x{n}" for n in range(1001))]] * 30, 10, "different answers"),
     ],
 )
 def test_refusals_name_their_cause(header, rows, count, cause):
