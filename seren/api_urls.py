@@ -23,6 +23,7 @@ _event = [
     path("join", events.Join.as_view(), name="join"),
     path("mailed-code", events.MailedCode.as_view(), name="mailed-code"),
     path("me", events.Me.as_view(), name="me"),
+    path("federation", events.Federation.as_view(), name="federation"),
     path("state", State.as_view(), name="state"),
     path("privacy", privacy.Privacy.as_view(), name="privacy"),
     path("reports", privacy.Reports.as_view(), name="reports"),

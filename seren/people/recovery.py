@@ -63,6 +63,9 @@ def merge(keep: Attendee, duplicate: Attendee, organiser: User) -> None:
     for name in _KEPT_IF_SET:
         setattr(keep, name, getattr(keep, name) or getattr(duplicate, name))
     keep.on_projector &= duplicate.on_projector
+    # The history of both is now one, so it may train shared models only if both could.
+    keep.told_of_federation &= duplicate.told_of_federation
+    keep.left_federation |= duplicate.left_federation
     # Both phones are told, in case the two entries were not one person after all.
     _log(keep, StaffAction.Kind.MERGE, organiser, duplicate)
     broadcast(keep.event_id, [News(SIGNED_OUT, {}, [duplicate.pk])])

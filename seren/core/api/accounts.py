@@ -17,7 +17,15 @@ from seren.core.events.joining import sign_in
 section = extend_schema(tags=["Account"])
 
 
-class SignInSerializer(Body):
+class ShownNoticeSerializer(Body):
+    shown_notice = serializers.CharField(
+        max_length=64,
+        required=False,
+        help_text="The `id` of the event's `federation_notice`, if you displayed its text first.",
+    )
+
+
+class SignInSerializer(ShownNoticeSerializer):
     code = serializers.CharField(max_length=64, help_text="Personal, mailed or from an organiser.")
 
 
@@ -47,7 +55,8 @@ class SignIn(PublicEndpoint):
     @extend_schema(operation_id="sign_in", request=SignInSerializer, responses=SignedInSerializer)
     def post(self, request: Request) -> Response:
         """Exchange a code for a token. Send the token you have, to add an invitation to it."""
-        signed_in = sign_in(self.read(SignInSerializer)["code"], self.caller, self.address)
+        body = self.read(SignInSerializer)
+        signed_in = sign_in(body["code"], self.caller, self.address, body.get("shown_notice", ""))
         self.user = signed_in.user
         return Response(SignedInSerializer(signed_in).data)
 

@@ -1,14 +1,15 @@
 """An event, joining it, and one's own profile there."""
 
 from django.conf import settings
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from seren.core.api.accounts import SignedInSerializer
+from seren.core.api.accounts import ShownNoticeSerializer, SignedInSerializer
 from seren.core.api.bodies import Body, id_list
 from seren.core.api.views import AttendeeEndpoint, Endpoint, PublicEndpoint
+from seren.core.events import federating
 from seren.core.events.access import access_event
 from seren.core.events.cards import PROFILE_FIELDS, update_profile
 from seren.core.events.joining import join
@@ -31,13 +32,24 @@ class EventSerializer(serializers.ModelSerializer):
         read_only_fields = fields
 
 
+class NoticeSerializer(serializers.Serializer):
+    id = serializers.CharField(help_text="Send it as `shown_notice` once the text was displayed.")
+    text = serializers.CharField()
+
+
 class EventDetailSerializer(EventSerializer):
     language_names = serializers.SerializerMethodField(help_text="All that a card may list.")
     mails_codes = serializers.SerializerMethodField()
+    federation_notice = serializers.SerializerMethodField(
+        help_text="Display it before someone joins or uses an invitation."
+    )
 
     class Meta:
         model = Event
-        fields = (*EventSerializer.Meta.fields, "retention_days", "language_names", "mails_codes")
+        fields = (
+            *EventSerializer.Meta.fields,
+            *("retention_days", "language_names", "mails_codes", "federation_notice"),
+        )
         read_only_fields = fields
 
     def get_language_names(self, event: Event) -> dict[str, str]:
@@ -45,6 +57,11 @@ class EventDetailSerializer(EventSerializer):
 
     def get_mails_codes(self, event: Event) -> bool:
         return bool(settings.EMAIL_HOST)
+
+    @extend_schema_field(NoticeSerializer(allow_null=True))
+    def get_federation_notice(self, event: Event) -> dict[str, str] | None:
+        notice = federating.notice_for(event)
+        return vars(notice) if notice else None
 
 
 class TopicSerializer(serializers.Serializer):
@@ -76,6 +93,17 @@ class ProfileSerializer(Body, serializers.ModelSerializer):
     class Meta:
         model = Attendee
         fields = ("id", *PROFILE_FIELDS)
+
+
+class JoinSerializer(ShownNoticeSerializer, ProfileSerializer):
+    class Meta:
+        model = Attendee
+        fields = (*ProfileSerializer.Meta.fields, "shown_notice")
+
+
+class FederationSerializer(Body):
+    included = serializers.BooleanField(help_text="Whether shared models learn from you.")
+    told = serializers.BooleanField(read_only=True, help_text="Without it you cannot opt in.")
 
 
 class JoinedSerializer(SignedInSerializer):
@@ -115,13 +143,12 @@ class Topics(PublicEndpoint):
 
 @section
 class Join(PublicEndpoint):
-    @extend_schema(
-        operation_id="join", request=ProfileSerializer, responses={201: JoinedSerializer}
-    )
+    @extend_schema(operation_id="join", request=JoinSerializer, responses={201: JoinedSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Join with a new account or, if a token is sent, with that one."""
-        event, profile = access_event(slug), self.read(ProfileSerializer)
-        self.attendee, signed_in = join(event, profile, self.caller, self.address)
+        event, profile = access_event(slug), self.read(JoinSerializer)
+        shown_notice = profile.pop("shown_notice", "")
+        self.attendee, signed_in = join(event, profile, self.caller, self.address, shown_notice)
         self.user = signed_in.user
         return Response(JoinedSerializer({**vars(signed_in), "me": self.attendee}).data, 201)
 
@@ -146,4 +173,21 @@ class Me(AttendeeEndpoint):
     def patch(self, request: Request, slug: str) -> Response:
         """Change the fields that are sent, and keep the others."""
         update_profile(self.attendee, self.read(ProfileSerializer))
+        return self.get(request, slug)
+
+
+@section
+class Federation(AttendeeEndpoint):
+    @extend_schema(operation_id="get_federation", responses=FederationSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """Whether the models that this event trains with other events learn from you."""
+        included = federating.is_included(self.attendee)
+        return Response({"included": included, "told": self.attendee.told_of_federation})
+
+    @extend_schema(
+        operation_id="set_federation", request=FederationSerializer, responses=FederationSerializer
+    )
+    def put(self, request: Request, slug: str) -> Response:
+        """Opt out, or back in."""
+        federating.choose(self.attendee, **self.read(FederationSerializer))
         return self.get(request, slug)

@@ -14,6 +14,7 @@ from seren.core.accounts.tokens import issue_token
 from seren.core.errors import Conflict, NotAllowed, Refusal
 from seren.core.events.access import require_open
 from seren.core.events.cards import fill_profile
+from seren.core.events.federating import was_shown
 from seren.core.live.feed import News, broadcast
 from seren.core.models import Attendee, Code, Event, User
 
@@ -26,15 +27,22 @@ class SignedIn:
     """Only for a new account. It cannot be read back later."""
 
 
+class NoticeNeeded(Exception):
+    """The code is an invitation to an event whose notice was not shown. It is not used up."""
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+
+
 def join(
-    event: Event, profile: dict[str, Any], user: User | None, address: str
+    event: Event, profile: dict[str, Any], user: User | None, address: str, shown_notice: str = ""
 ) -> tuple[Attendee, SignedIn]:
     """Add someone to an open event, with a new account unless they are signed in."""
     require_open(event)
     if event.access == Event.Access.ROSTER:
         raise NotAllowed("roster_only", _("This event is by invitation. Enter your personal code."))
     JOINS_BY_ADDRESS.count(address)
-    attendee = Attendee(event=event)
+    attendee = Attendee(event=event, told_of_federation=was_shown(event, shown_notice))
     fill_profile(attendee, profile)
     with transaction.atomic():
         signed_in = _sign_in(user)
@@ -42,13 +50,17 @@ def join(
     return attendee, signed_in
 
 
-def sign_in(text: str, user: User | None, address: str) -> SignedIn:
+def sign_in(
+    text: str, user: User | None, address: str, shown_notice: str = "", *, must_tell: bool = False
+) -> SignedIn:
     """Use a code of any kind. `user` is whoever is already signed in on this device."""
     CODES_BY_ADDRESS.count(address)
     with transaction.atomic():
         code = redeem(text)
         if code.attendee is None:
             return _sign_in(code.user)
+        if code.attendee.user_id is None:
+            _note_telling(code.attendee, shown_notice, must_tell)
         signed_in = _sign_in(user)
         _claim(code, code.attendee, signed_in.user)
         return signed_in
@@ -59,6 +71,14 @@ def _sign_in(user: User | None) -> SignedIn:
         return SignedIn(user, issue_token(user))
     user = User.objects.create_user(f"{ATTENDEE_PREFIX}{secrets.token_hex(12)}")
     return SignedIn(user, issue_token(user), issue_code(Code.Kind.PERSONAL, user=user))
+
+
+def _note_telling(entry: Attendee, shown_notice: str, must_tell: bool) -> None:
+    if was_shown(entry.event, shown_notice):
+        entry.told_of_federation = True
+        entry.save(update_fields=["told_of_federation"])
+    elif must_tell and entry.event.federates:
+        raise NoticeNeeded(entry.event)
 
 
 def _claim(code: Code, attendee: Attendee, user: User) -> None:

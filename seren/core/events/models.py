@@ -48,6 +48,7 @@ class Event(models.Model):
     topic_epsilon = models.FloatField(default=TOPIC_EPSILON, editable=False)
     slider_epsilon = models.FloatField(default=SLIDER_EPSILON, editable=False)
     is_rehearsal = models.BooleanField(default=False, editable=False)
+    federates = models.BooleanField(default=False, editable=False)
     projector_key = models.CharField(max_length=43, blank=True, editable=False)
     reminded_at = models.DateTimeField(null=True, editable=False)
     erased_at = models.DateTimeField(null=True, editable=False)
@@ -144,6 +145,8 @@ class Attendee(models.Model):
     needs_step_free = models.BooleanField(_("needs a step-free table"), default=False)
     on_projector = models.BooleanField(_("show my name on the projector"), default=True)
     discoverable = models.BooleanField(_("list my card in the directory"), default=False)
+    told_of_federation = models.BooleanField(default=False, editable=False)
+    left_federation = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     removed_at = models.DateTimeField(null=True, blank=True)
 

@@ -19,7 +19,8 @@ from seren.core.accounts.models import ATTENDEE_PREFIX
 from seren.core.accounts.tokens import issue_token
 from seren.core.errors import Conflict
 from seren.core.events.access import access_event
-from seren.core.events.joining import SignedIn, join, sign_in
+from seren.core.events.federating import notice_for
+from seren.core.events.joining import NoticeNeeded, SignedIn, join, sign_in
 from seren.core.events.mailed_codes import request_code
 from seren.core.models import Event, User
 from seren.people.pages import browser
@@ -35,7 +36,10 @@ def index(request: HttpRequest) -> HttpResponse:
     user, form = browser.account(request), CodeForm(posted(request))
     if form.is_valid():
         with errors_on(form):
-            signed_in = sign_in(form.cleaned_data["code"], user, browser.address(request))
+            try:
+                signed_in = _sign_in(request, form.cleaned_data["code"])
+            except NoticeNeeded as needed:
+                return _tell_first(request, needed.event)
             return browser.remember(request, redirect("people:index"), signed_in)
     context: dict[str, Any] = {"form": form, "account": user}
     if user:
@@ -58,13 +62,14 @@ def event_page(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             if user:
-                signed_in = join(event, form.cleaned_data, user, browser.address(request))[1]
+                signed_in = _join(request, event, form.cleaned_data, user)
             else:
                 signed_in = _join_once(request, event, form.cleaned_data)
             onward = redirect("people:code" if signed_in.personal_code else "people:topics", slug)
             return browser.remember(request, onward, signed_in)
     once = request.POST.get("once") or secrets.token_urlsafe()
-    return render(request, "people/join.html", {"event": event, "form": form, "once": once})
+    context = {"event": event, "form": form, "once": once, "notice": notice_for(event)}
+    return render(request, "people/join.html", context)
 
 
 @page
@@ -89,13 +94,32 @@ def _sign_in_page(
     offered = mail_form if settings.EMAIL_HOST else None
     entry = find_attendee(browser.account(request), event.slug, even_removed=True)
     context = {"event": event, "form": code_form, "mail_form": offered, "attendee": entry}
-    return render(request, "people/sign_in.html", context)
+    return render(request, "people/sign_in.html", {**context, "notice": notice_for(event)})
+
+
+def _tell_first(request: HttpRequest, event: Event) -> HttpResponse:
+    """The page on which the code was typed could not know which event it would open."""
+    messages.info(request, _("Before you join, please read how this event learns with others."))
+    return _sign_in_page(request, event, CodeForm(request.POST), MailForm())
+
+
+def _sign_in(request: HttpRequest, code: str) -> SignedIn:
+    user, shown_notice = browser.account(request), request.POST.get("shown_notice", "")
+    return sign_in(code, user, browser.address(request), shown_notice, must_tell=True)
+
+
+def _join(request: HttpRequest, event: Event, profile: dict[str, Any], user: User) -> SignedIn:
+    shown_notice = request.POST.get("shown_notice", "")
+    return join(event, profile, user, browser.address(request), shown_notice)[1]
 
 
 def _use_code(request: HttpRequest, slug: str, code: str) -> HttpResponse:
     user = browser.account(request)
     had_entry = user and user.attendee_set.filter(event__slug=slug).exists()
-    signed_in = sign_in(code, user, browser.address(request))
+    try:
+        signed_in = _sign_in(request, code)
+    except NoticeNeeded as needed:
+        return _tell_first(request, needed.event)
     claimed_entry = signed_in.personal_code or (signed_in.user == user and not had_entry)
     if claimed_entry:
         onward = reverse("people:profile", args=[slug], query={"welcome": 1})
@@ -117,7 +141,7 @@ def _join_once(request: HttpRequest, event: Event, profile: dict[str, Any]) -> S
     username = f"{ATTENDEE_PREFIX}{digest[:32]}"
     user, is_new = User.objects.get_or_create(username=username, defaults={"password": "!"})
     if is_new:
-        token = join(event, profile, user, browser.address(request))[1].token
+        token = _join(request, event, profile, user).token
     elif timezone.now() - user.date_joined < _RESUBMIT_WITHIN:
         token = issue_token(user)
     else:

@@ -3,10 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from seren.core.events import federating
+from seren.core.models import Attendee
 from seren.people.erasure import erase, erasure_date
 from seren.people.pages import browser
 from seren.people.pages.forms import EraseForm
-from seren.people.pages.page import find_attendee, page, posted, show
+from seren.people.pages.page import attendee_page, find_attendee, page, posted, show
 from seren.people.recovery import describe_staff_actions
 
 
@@ -21,5 +23,19 @@ def my_data(request: HttpRequest, slug: str) -> HttpResponse:
         erase(attendee)
         # No redirect: this page empties the phone's ledger, so no link may lead to it.
         return render(request, "people/erased.html", context)
-    actions, kept_until = describe_staff_actions(attendee), erasure_date(event)
-    return show(request, attendee, "my_data", form=form, actions=actions, kept_until=kept_until)
+    return show(
+        request,
+        attendee,
+        "my_data",
+        form=form,
+        actions=describe_staff_actions(attendee),
+        kept_until=erasure_date(event),
+        notice=federating.notice_for(event),
+    )
+
+
+@attendee_page
+def federation(request: HttpRequest, attendee: Attendee) -> HttpResponse:
+    if request.method == "POST":
+        federating.choose(attendee, included="included" in request.POST)
+    return redirect("people:my_data", attendee.event.slug)

@@ -30,6 +30,7 @@ event_patterns = [
     path("messages/<int:message_id>/report/", safety.report_message),
     path("me/blocked/", safety.block_list, name="blocked"),
     path("me/data/", own_data.my_data, name="my_data"),
+    path("me/federation/", own_data.federation, name="federation"),
     path("me/", account.profile, name="profile"),
     path("me/code/", account.code, name="code"),
     path("me/devices/", account.devices, name="devices"),
