@@ -1,0 +1,108 @@
+"""The DLRM (Naumov et al. 2019), as a function of named weights.
+
+Each field has an embedding, and the bottom network turns the numbers into one more vector. The
+top network reads that vector and the dot products of all pairs. Beside them runs a direct path,
+one weight an input, which learns from far fewer clicks. Local fields take only that path.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import linear
+
+from recsys.clicks.data import NOTHING, Arrays, Clicks, Features
+
+WIDTH = 8
+HIDDEN = 16
+EMBEDDING_SPREAD = 0.1
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows as tensors. A field is its categories and their strengths, whose squares add up to 1."""
+
+    numbers: Tensor
+    fields: dict[str, tuple[Tensor, Tensor]]
+    clicked: Tensor
+
+    @classmethod
+    def of(cls, clicks: Clicks) -> Self:
+        fields = {}
+        for name, held in clicks.categories.items():
+            present = torch.from_numpy(held != NOTHING).float()
+            strengths = present / present.sum(1, keepdim=True).clamp(min=1).sqrt()
+            fields[name] = torch.tensor(held).clamp(min=0), strengths
+        return cls(torch.tensor(clicks.numbers), fields, torch.tensor(clicks.clicked).float())
+
+    def __len__(self) -> int:
+        return len(self.clicked)
+
+    def take(self, rows: Tensor) -> "Batch":
+        fields = {
+            name: (held.index_select(0, rows), strengths.index_select(0, rows))
+            for name, (held, strengths) in self.fields.items()
+        }
+        return Batch(self.numbers.index_select(0, rows), fields, self.clicked[rows])
+
+
+def initial_weights(features: Features) -> Arrays:
+    """The same everywhere, whatever the data. The model starts by giving every row even odds."""
+    rng = np.random.default_rng(0)
+    embedded = [field for field in features.fields if not field.local]
+    pairs = len(embedded) * (len(embedded) + 1) // 2
+    weights = {"direct.bias": np.zeros(1), "direct.numbers": np.zeros(features.numbers)}
+    weights |= {f"direct.field.{field.name}": np.zeros(field.size) for field in features.fields}
+    for field in embedded:
+        weights[f"embedding.{field.name}"] = rng.normal(0, EMBEDDING_SPREAD, (field.size, WIDTH))
+    for name, inputs, outputs in (
+        ("bottom.hidden", features.numbers, HIDDEN),
+        ("bottom.out", HIDDEN, WIDTH),
+        ("top.hidden", WIDTH + pairs, HIDDEN),
+    ):
+        weights[f"{name}.weight"] = rng.normal(0, inputs**-0.5, (outputs, inputs))
+        weights[f"{name}.bias"] = np.zeros(outputs)
+    weights |= {"top.out.weight": np.zeros((1, HIDDEN)), "top.out.bias": np.zeros(1)}
+    return {name: array.astype(np.float32) for name, array in weights.items()}
+
+
+def logits(weights: Mapping[str, Tensor], batch: Batch) -> Tensor:
+    def network(name: str, inputs: Tensor) -> Tensor:
+        hidden = linear(inputs, weights[f"{name}.hidden.weight"], weights[f"{name}.hidden.bias"])
+        return linear(hidden.relu(), weights[f"{name}.out.weight"], weights[f"{name}.out.bias"])
+
+    direct = weights["direct.bias"] + batch.numbers @ weights["direct.numbers"]
+    vectors = [network("bottom", batch.numbers)]
+    for name, (held, strengths) in batch.fields.items():
+        table = weights[f"direct.field.{name}"]
+        pool = _pooling(held, strengths, len(table))
+        direct = direct + pool(table[:, None])[:, 0]
+        if f"embedding.{name}" in weights:
+            vectors.append(pool(weights[f"embedding.{name}"]))
+    stacked = torch.stack(vectors, dim=1)
+    first, second = torch.triu_indices(len(vectors), len(vectors), offset=1)
+    products = (stacked @ stacked.mT).flatten(1).index_select(1, first * len(vectors) + second)
+    return direct + network("top", torch.cat([vectors[0], products], dim=1))[:, 0]
+
+
+def _pooling(held: Tensor, strengths: Tensor, size: int):  # noqa
+    if held.shape[1] == 1:
+        return lambda table: table.index_select(0, held[:, 0]) * strengths
+    return torch.zeros(len(held), size).scatter_add_(1, held, strengths).matmul
+
+
+@torch.no_grad()
+def batch_logits(weights: Arrays, batch: Batch) -> Tensor:
+    tensors = {name: torch.tensor(array) for name, array in weights.items()}
+    parts = torch.arange(len(batch)).split(_ROWS_AT_ONCE)
+    return torch.cat([logits(tensors, batch.take(rows)) for rows in parts])
+
+
+def predict(weights: Arrays, clicks: Clicks) -> NDArray[np.float64]:
+    """Each row's chance of a click."""
+    return batch_logits(weights, Batch.of(clicks)).double().sigmoid().numpy()

@@ -1,0 +1,55 @@
+"""The click model as a learner, and the plan by which it is federated."""
+
+from collections.abc import Callable, Collection
+
+import torch
+
+from recsys.clicks import training
+from recsys.clicks.data import Arrays, Clicks, Features
+from recsys.clicks.direct_path import DirectPath
+from recsys.clicks.dlrm import Batch, initial_weights
+from seren.federation.strategies.ledger import Gaussian
+from seren.federation.strategies.plan import Plan
+
+ROUNDS = 20
+CLIP = 0.2
+PRIVATE_RATE = 4.0
+
+
+def click_plan(
+    features: Features, private: bool = True, rounds: int = ROUNDS, budget_share: float = 1.0
+) -> Plan:
+    """With noise only the direct path is shared, since every shared weight adds noise."""
+    local = {f"direct.field.{field.name}" for field in features.fields if field.local}
+    names = tuple(name for name in initial_weights(features) if name not in local)
+    if private:
+        direct = tuple(name for name in names if name.startswith("direct."))
+        return Plan(direct, direct, rounds, 50, True, budget_share, 1, 0.7, max(1, rounds // 2))
+    base = tuple(name for name in names if not name.startswith("top."))
+    return Plan(names, base, rounds, 50, private=False, sampled_share=0.75)
+
+
+class ClickLearner:
+    """A `plan.Learner`. Pass it both halves of `Clicks.split()`."""
+
+    def __init__(self, clicks: Clicks, held_out: Clicks, seed: int = 0) -> None:
+        self.start = initial_weights(clicks.features)
+        self.rows, self.people = len(clicks), clicks.people()[0]
+        self._clicks, self._held_out, self._seed = clicks, held_out, seed
+        self._batch, self._judges = Batch.of(clicks), Batch.of(held_out)
+        self._direct = DirectPath(clicks)
+        self._rng = torch.Generator().manual_seed(seed)
+
+    def train(self, weights: Arrays, strategy: str) -> Arrays:
+        return training.train_epoch(weights, self._batch, self._rng)
+
+    def train_privately(self, weights: Arrays, people: int, pay: Callable[..., Gaussian]) -> Arrays:
+        """One step down the gradient of all attendees."""
+        total = pay().release(self._direct.clipped_gradient(weights, CLIP), CLIP)
+        return self._direct.moved(weights, -PRIVATE_RATE * total / people)
+
+    def fit(self, weights: Arrays, frozen: Collection[str]) -> Arrays:
+        return training.fit(weights, self._clicks, self._held_out, frozen, self._seed)
+
+    def loss(self, weights: Arrays) -> float | None:
+        return training.mean_loss(weights, self._judges) if len(self._judges) else None
