@@ -20,7 +20,7 @@ def name_communities(
     everywhere = Counter(name for names in pinned for name in names)
     chosen = []
     for label in range(labels.max() + 1):
-        members = np.flatnonzero(labels == label)
+        members = np.flatnonzero(labels == label).tolist()
         share = len(members) / len(labels)
         excess = {
             name: (inside - share * total) / np.sqrt(total * share * (1 - share))

@@ -59,9 +59,9 @@ def fill_pairings(shown: Mapping[Pairing, float], count: int, seed: int) -> np.n
     ratings = np.full((count, count), np.nan)
     for (a, b), rating in shown.items():
         ratings[a, b] = ratings[b, a] = rating
-    a, b = np.indices(ratings.shape)
+    row, column = np.indices(ratings.shape)
     # The third mode lets people get on better within their community than outside it.
-    cells, known = np.stack([a, b, a == b], axis=-1), ~np.isnan(ratings)
+    cells, known = np.stack([row, column, row == column], axis=-1), ~np.isnan(ratings)
     model = parafac.fit(cells[known], ratings[known], (count, count, 2), seed)
     estimates = model.predict(cells.reshape(-1, 3)).reshape(count, count)
     return np.where(known, ratings, ((estimates + estimates.T) / 2).clip(LOWEST, HIGHEST))
