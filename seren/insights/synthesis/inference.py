@@ -33,6 +33,7 @@ IDENTIFIER = "It holds names, contact details or ids."
 TOO_VARIED = (
     f"Most of its answers are shared by fewer than {CROWD} people, like names or free text."
 )
+SERIAL = "Its whole numbers hardly ever repeat, like ids. If they are amounts, round them."
 TOO_EMPTY = f"Fewer than {CROWD} people answered it."
 AMBIGUOUS_DATES = "Its dates could start with the day or the month. Write them as 2030-12-31."
 
@@ -47,8 +48,10 @@ def infer_column(name: str, cells: Sequence[str], most_modes: int) -> Column | L
     filled = [cell for cell in cells if cell]
     if len(filled) < CROWD:
         return LeftOut(name, TOO_EMPTY)
-    if heading_identifies(name, filled) or are_serial_numbers(filled):
+    if heading_identifies(name, filled):
         return LeftOut(name, IDENTIFIER)
+    if are_serial_numbers(filled):
+        return LeftOut(name, SERIAL)
     notations = likely_notations(filled)
     if len(notations) > 1:
         return LeftOut(name, AMBIGUOUS_DATES)

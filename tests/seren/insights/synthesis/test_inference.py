@@ -7,6 +7,7 @@ from seren.insights.synthesis.columns import OTHER, Category, Choices, Number
 from seren.insights.synthesis.inference import (
     AMBIGUOUS_DATES,
     IDENTIFIER,
+    SERIAL,
     TOO_EMPTY,
     TOO_VARIED,
     LeftOut,
@@ -30,8 +31,8 @@ def round_trip(cells, modes=1):
         ("Manager", ["boss@example.org"] * 40, IDENTIFIER),
         ("Call", [f"+44 20 7946 {n:04}" for n in range(40)], IDENTIFIER),
         ("Call", ["2079460001", "2079460002"] * 20, IDENTIFIER),
-        ("Row", [str(n) for n in range(40)], IDENTIFIER),
-        ("Code", [str(100_000 + 7919 * n) for n in range(40)], IDENTIFIER),
+        ("Row", [str(n) for n in range(40)], SERIAL),
+        ("Code", [str(100_000 + 7919 * n) for n in range(40)], SERIAL),
         ("Remarks", [f"Loved talk {n}" for n in range(40)], TOO_VARIED),
         ("Remarks", [f"Talk {n} | room {n}" for n in range(40)], TOO_VARIED),
         ("Diet", ["vegan"] * 9 + [""] * 40, TOO_EMPTY),
