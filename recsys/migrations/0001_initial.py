@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ('source_id', models.CharField(blank=True, help_text='Its id in the programme.', max_length=200)),
                 ('sponsor', models.CharField(blank=True, max_length=120, verbose_name='sponsor')),
                 ('is_draft', models.BooleanField(default=False, verbose_name='draft, not shown to attendees')),
+                ('prior', models.FloatField(editable=False, help_text='See `recsys.forecasts`.', null=True)),
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='core.event')),
             ],
         ),
