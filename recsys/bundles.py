@@ -16,7 +16,7 @@ from django.urls import reverse
 from matching.acquaintances import directory
 from privacy.device.suggesting import Suggester
 from recsys.changes import items_changed
-from recsys.hyperbolic.layout import describe_space, untrained_space
+from recsys.hyperbolic.layout import DECIMALS, describe_space, untrained_space
 from recsys.items import shown_items
 from recsys.models import Item
 from recsys.spaces import RECOMMENDER, Rows, current_space
@@ -101,14 +101,16 @@ def _build(event: Event, topics: list[Json], items: list[Json], people: list[Jso
     def in_tree(ids: list[int]) -> list[int]:
         return [id_ for id_ in ids if id_ in placed["topics"]]
 
+    def described(item: Json) -> Json:
+        card = item | placed["items"][item["id"]] | {"topics": in_tree(item["topics"])}
+        card["bias"] = round(card["bias"] + card.pop("prior", 0), DECIMALS)
+        return card
+
     content = _encode(
         {
             "space": placed["space"],
             "topics": [topic | placed["topics"][topic["id"]] for topic in topics],
-            "items": [
-                item | placed["items"][item["id"]] | {"topics": in_tree(item["topics"])}
-                for item in items
-            ],
+            "items": list(map(described, items)),
             "people": [person | {"pins": in_tree(person["pins"])} for person in people],
         }
     )
@@ -161,7 +163,8 @@ def _talk(event: Event, talk: Item, text_length: int) -> Json:
 def _campaign(event: Event, campaign: Item, *, has_picture: bool) -> Json:
     path = reverse("api:item-image", args=[event.slug, campaign.pk])
     image = f"{path}?v={campaign.updated_at:%Y%m%d%H%M%S%f}" if has_picture else None
-    return {"text": campaign.text, "sponsor": campaign.sponsor, "image": image}
+    prior = campaign.prior or 0
+    return {"text": campaign.text, "sponsor": campaign.sponsor, "image": image, "prior": prior}
 
 
 def _encode(value: object) -> bytes:

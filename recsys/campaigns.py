@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from recsys.changes import items_changed
+from recsys.changes import forecasts_outdated, items_changed
 from recsys.models import Item, Picture
 from recsys.sponsor_reports import contacts
 from seren.core.errors import Conflict, Refusal
@@ -30,13 +30,14 @@ def save_campaign(campaign: Item, webp: bytes | None = None, *, drop_picture: bo
     elif campaigns_of(campaign.event).count() >= MAX_CAMPAIGNS:
         message = _("An event has at most %d campaigns.") % MAX_CAMPAIGNS
         raise Refusal("too_many_campaigns", message)
-    campaign.kind = Item.Kind.CAMPAIGN
+    campaign.kind, campaign.prior = Item.Kind.CAMPAIGN, None
     campaign.save()
     if webp:
         Picture.objects.update_or_create(item=campaign, defaults={"webp": webp})
     elif drop_picture:
         Picture.objects.filter(item=campaign).delete()
     items_changed(campaign.event)
+    forecasts_outdated(campaign.event)
 
 
 def _keep_consent_with_its_sponsor(campaign: Item) -> None:

@@ -38,6 +38,7 @@ class Item(models.Model):
     # Campaigns
     sponsor = models.CharField(_("sponsor"), max_length=120, blank=True)
     is_draft = models.BooleanField(_("draft, not shown to attendees"), default=False)
+    prior = models.FloatField(null=True, editable=False, help_text="See `recsys.forecasts`.")
 
     class Meta:
         constraints = [

@@ -12,11 +12,14 @@ from django.utils.translation import gettext_lazy as _
 
 from recsys import pictures
 from recsys.campaigns import LONGEST_TEXT, campaigns_of, save_campaign
+from recsys.changes import FORECAST, TRAIN_CLICKS
+from recsys.forecasts import forecast_of
 from recsys.models import Item, Picture
 from recsys.sponsor_reports import sponsor_report
 from seren.core.errors import Refusal
 from seren.core.events.topics import describe_tree
-from seren.core.models import Event
+from seren.core.models import Event, Job
+from seren.organising.console.work import Work, unfinished_work
 from seren.organising.fields import LocalTimeField
 from seren.organising.pages import Route, go_to, posted, refusals_shown, show
 
@@ -101,9 +104,20 @@ def campaign(request: HttpRequest, event: Event, item_id: int | None = None) -> 
             item.topics = given["topics"]  # A model form skips a field that comes back empty.
             save_campaign(item, given["image"], drop_picture=given["drop_image"])
             messages.success(request, _("The campaign is saved."))
+            if "forecast" in request.POST:
+                return go_to("campaign", event, item.pk)
             return go_to("campaigns", event)
     has_image = Picture.objects.filter(pk=item.pk).exists()
-    return show(request, "campaign", form=form, campaign=item, has_image=has_image)
+    context = {"forecast": forecast_of(item), "work": _work(event)} if item.pk else {}
+    return show(request, "campaign", form=form, campaign=item, has_image=has_image, **context)
+
+
+def _work(event: Event) -> Work | None:
+    """Training that is only gathering clicks is no news."""
+    training = unfinished_work(TRAIN_CLICKS, event.pk)
+    if training and (training.state != Job.State.QUEUED or training.stalled):
+        return training
+    return unfinished_work(FORECAST, event.pk)
 
 
 def image(request: HttpRequest, event: Event, item_id: int) -> HttpResponse:

@@ -1,13 +1,18 @@
-"""The demo event: 200 simulated attendees who stay checked in and rate their meetings."""
+"""The demo event: 200 simulated attendees who stay checked in, rate meetings and click ads."""
 
 from datetime import timedelta
 from random import Random
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from matching.models import Presence, Rating, Round
 from matching.presence import checked_in, set_presence
+from recsys.changes import clicks_changed
+from recsys.items import running_campaigns
+from recsys.models import Impression
+from recsys.slot import current_period
 from seren.core.events.access import members
 from seren.core.events.models import in_a_week
 from seren.core.events.starter_trees import starter_tree
@@ -18,6 +23,7 @@ from seren.rehearsal.simulator import (
     Character,
     SignUpDesk,
     answer_round,
+    clicks_on,
     draw_character,
     invent_topics,
     seats_at_tables,
@@ -26,6 +32,8 @@ from seren.rehearsal.simulator import (
 SLUG = "demo"
 ATTENDEES = 200
 _TIME_TO_TALK = timedelta(seconds=5)
+_PERIODS_BACK = 16
+"""A new demo starts with this much of the slot's past, or its first forecast would take hours."""
 _COLOURS = (
     "Amber",
     "Azure",
@@ -80,6 +88,27 @@ def let_simulated_attendees_act() -> None:
     answered = Rating.objects.filter(seat__attendee__in=simulated).values("seat__round")
     for round_ in talked.exclude(pk__in=answered):
         _answer(round_)
+    _look_at_slot(event)
+
+
+@transaction.atomic
+def _look_at_slot(event: Event) -> None:
+    """Each looks once a period, as a phone that stays on Discover would."""
+    now, rng = current_period(), Random()
+    shown = Impression.objects.filter(item__event=event, attendee__is_simulated=True)
+    last = shown.aggregate(last=Max("period"))["last"]
+    if last == now or not (campaigns := list(running_campaigns(event))):
+        return
+    topics, views = _first_topics(event), []
+    for attendee in members(event).filter(is_simulated=True):
+        character = _character(attendee.name, topics)
+        for period in range(now if last else now - _PERIODS_BACK, now + 1):
+            item = rng.choice(campaigns)
+            about = [topic for topic in topics if topic.pk in item.topics]
+            clicked = clicks_on(character, about, item.sponsor, rng)
+            views.append(Impression(attendee=attendee, item=item, period=period, clicked=clicked))
+    Impression.objects.bulk_create(views, ignore_conflicts=True)
+    clicks_changed(event)
 
 
 @transaction.atomic

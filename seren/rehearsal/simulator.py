@@ -90,6 +90,14 @@ def react(
     return min(5, max(1, round(feeling))), ticks
 
 
+def clicks_on(character: Character, topics: Sequence[Topic], sponsor: str, rng: Random) -> bool:
+    """Whether they click a campaign on these topics. Some sponsors appeal more to everyone."""
+    appeal = Random(sponsor).uniform(-1, 1)
+    return rng.random() < 1 / (
+        1 + math.exp(3 - appeal - 5 * affinity(character, Character(topics)))
+    )
+
+
 def answer_round(
     seats: Sequence[Seat], characters: Mapping[int, Character], rng: Random
 ) -> list[int]:

@@ -23,7 +23,7 @@ def notice_for(event: Event) -> Notice | None:
     text = _(
         "This event trains models together with other events, to predict which sponsors’ "
         "campaigns people like and to make up realistic attendees for rehearsals. They learn "
-        "from your pinned topics, from details on your card such as whether you are new here, "
+        "from your card, such as your pinned topics, your role and whether you are new here, "
         "and from which random campaigns you see and open.\n\n"
         "Those records stay on this event’s server. The other events get only what the models "
         "learned from everyone together, blurred with random noise so that it says little about "
