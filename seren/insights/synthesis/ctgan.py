@@ -28,7 +28,7 @@ _STEPS_A_REPORT = 50
 class Gan:
     """The networks and the state of their training. It holds no rows."""
 
-    def __init__(self, schema: Schema, seed: int) -> None:
+    def __init__(self, schema: Schema, seed: int, generator_rate: float = GENERATOR_RATE) -> None:
         self.schema = schema
         self.rng = torch.Generator().manual_seed(seed)
         with torch.random.fork_rng():
@@ -36,7 +36,7 @@ class Gan:
             self.generator, self.critic = Generator(schema), Critic(schema)
         self.average = deepcopy(self.generator).requires_grad_(False)
         """A moving average of the generator, which circles its goal instead of settling on it."""
-        self.generator_optimiser = _adam(self.generator, GENERATOR_RATE)
+        self.generator_optimiser = _adam(self.generator, generator_rate)
         self.critic_optimiser = _adam(self.critic, CRITIC_RATE)
 
 
@@ -68,10 +68,10 @@ def critic_losses(critic: Critic, real: Tensor, fake: Tensor, rng: torch.Generat
     return critic(fake) - critic(real) + PENALTY * (slope.norm(dim=1) - 1) ** 2
 
 
-def step_generator(gan: Gan, conditions: Tensor, margins: Tensor, fake: Tensor) -> None:
-    """Learn from the critic's view of these rows, and to obey their conditions. Reads no row."""
+def step_generator(gan: Gan, conditions: Tensor, margins: Tensor, verdicts: Tensor) -> None:
+    """Learn from a critic's verdicts on drawn rows, and to obey their conditions. Reads no row."""
     flags = torch.from_numpy(gan.schema.flags)[conditions, None]
-    loss = -gan.critic(fake).mean() - OBEDIENCE * logsigmoid(margins.gather(1, flags)).mean()
+    loss = -verdicts.mean() - OBEDIENCE * logsigmoid(margins.gather(1, flags)).mean()
     gan.generator_optimiser.zero_grad()
     loss.backward(inputs=list(gan.generator.parameters()))
     gan.generator_optimiser.step()
@@ -79,18 +79,18 @@ def step_generator(gan: Gan, conditions: Tensor, margins: Tensor, fake: Tensor) 
         average.lerp_(new.detach(), AVERAGING)
 
 
-def train(gan: Gan, sampler: Sampler, steps: int) -> None:
+def train(gan: Gan, sampler: Sampler, steps: int, batch: int = BATCH) -> None:
     """Take so many steps on the sampler's rows. Later calls carry on where this one stops."""
     # These tensors are too small to gain from threads, and a round may need the other cores.
     torch.set_num_threads(1)
     for _ in range(steps):
-        conditions, rows = sampler.draw(BATCH, gan.rng)
+        conditions, rows = sampler.draw(batch, gan.rng)
         chosen, margins = choose_softly(gan.generator(conditions, gan.rng), gan.schema)
         real, fake = pack(rows, conditions, gan.schema), pack(chosen, conditions, gan.schema)
         gan.critic_optimiser.zero_grad()
         critic_losses(gan.critic, real, fake.detach(), gan.rng).mean().backward()
         gan.critic_optimiser.step()
-        step_generator(gan, conditions, margins, fake)
+        step_generator(gan, conditions, margins, gan.critic(fake))
 
 
 def as_model(generator: Generator, frequencies: Frequencies, rng: torch.Generator) -> Model:

@@ -13,8 +13,7 @@ SCHEMA = Schema([Category("Side", ("left", "right")), Choices("Picks", tuple("ab
 ROWS = SCHEMA.encode([("left", "a")] * 90 + [("right", "b|c|d")] * 10)
 
 
-def test_training_in_instalments_learns_what_goes_together(monkeypatch):
-    monkeypatch.setattr(ctgan, "BATCH", 64)
+def test_training_in_instalments_learns_what_goes_together():
     gan, sampler = ctgan.Gan(SCHEMA, 0), ctgan.Sampler(SCHEMA, ROWS)
 
     def share_like_the_real():
@@ -24,7 +23,7 @@ def test_training_in_instalments_learns_what_goes_together(monkeypatch):
 
     assert sum(share_like_the_real()) < 0.4
     for _ in range(2):
-        ctgan.train(gan, sampler, 100)
+        ctgan.train(gan, sampler, 100, batch=64)
     assert share_like_the_real() == pytest.approx((0.9, 0.1), abs=0.05)
 
 
