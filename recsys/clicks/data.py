@@ -93,3 +93,8 @@ def padded(lists: Sequence[Sequence[int]]) -> NDArray[np.int64]:
     for row, held in zip(table, lists, strict=True):
         row[: len(held)] = held
     return table
+
+
+def mix(these: Arrays, those: Arrays, share: float) -> Arrays:
+    """`share` of these, and the rest of those."""
+    return {name: those[name] + np.float32(share) * (these[name] - those[name]) for name in these}

@@ -5,7 +5,7 @@ top network reads that vector and the dot products of all pairs. Beside them run
 one weight an input, which learns from far fewer clicks. Local fields take only that path.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -57,7 +57,8 @@ def initial_weights(features: Features) -> Arrays:
     embedded = [field for field in features.fields if not field.local]
     pairs = len(embedded) * (len(embedded) + 1) // 2
     weights = {"direct.bias": np.zeros(1), "direct.numbers": np.zeros(features.numbers)}
-    weights |= {f"direct.field.{field.name}": np.zeros(field.size) for field in features.fields}
+    for field in features.fields:
+        weights[f"{'local' if field.local else 'direct.field'}.{field.name}"] = np.zeros(field.size)
     for field in embedded:
         weights[f"embedding.{field.name}"] = rng.normal(0, EMBEDDING_SPREAD, (field.size, WIDTH))
     for name, inputs, outputs in (
@@ -79,10 +80,11 @@ def logits(weights: Mapping[str, Tensor], batch: Batch) -> Tensor:
     direct = weights["direct.bias"] + batch.numbers @ weights["direct.numbers"]
     vectors = [network("bottom", batch.numbers)]
     for name, (held, strengths) in batch.fields.items():
-        table = weights[f"direct.field.{name}"]
+        is_local = f"local.{name}" in weights
+        table = weights[f"local.{name}" if is_local else f"direct.field.{name}"]
         pool = _pooling(held, strengths, len(table))
         direct = direct + pool(table[:, None])[:, 0]
-        if f"embedding.{name}" in weights:
+        if not is_local:
             vectors.append(pool(weights[f"embedding.{name}"]))
     stacked = torch.stack(vectors, dim=1)
     first, second = torch.triu_indices(len(vectors), len(vectors), offset=1)
@@ -90,7 +92,8 @@ def logits(weights: Mapping[str, Tensor], batch: Batch) -> Tensor:
     return direct + network("top", torch.cat([vectors[0], products], dim=1))[:, 0]
 
 
-def _pooling(held: Tensor, strengths: Tensor, size: int):  # noqa
+def _pooling(held: Tensor, strengths: Tensor, size: int) -> Callable[[Tensor], Tensor]:
+    """Looks each row up in a table. For several categories a row, a matrix product is fastest."""
     if held.shape[1] == 1:
         return lambda table: table.index_select(0, held[:, 0]) * strengths
     return torch.zeros(len(held), size).scatter_add_(1, held, strengths).matmul

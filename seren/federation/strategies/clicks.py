@@ -6,27 +6,34 @@ import torch
 
 from recsys.clicks import training
 from recsys.clicks.data import Arrays, Clicks, Features
-from recsys.clicks.direct_path import DirectPath
+from recsys.clicks.direct_path import CLIP, DirectPath
 from recsys.clicks.dlrm import Batch, initial_weights
 from seren.federation.strategies.ledger import Gaussian
 from seren.federation.strategies.plan import Plan
 
 ROUNDS = 20
-CLIP = 0.2
-PRIVATE_RATE = 4.0
+LONGEST_STEP = 50
+ROUND_FIRMNESS = 0.1
 
 
 def click_plan(
     features: Features, private: bool = True, rounds: int = ROUNDS, budget_share: float = 1.0
 ) -> Plan:
     """With noise only the direct path is shared, since every shared weight adds noise."""
-    local = {f"direct.field.{field.name}" for field in features.fields if field.local}
-    names = tuple(name for name in initial_weights(features) if name not in local)
-    if private:
-        direct = tuple(name for name in names if name.startswith("direct."))
-        return Plan(direct, direct, rounds, 50, True, budget_share, 1, 0.7, max(1, rounds // 2))
-    base = tuple(name for name in names if not name.startswith("top."))
-    return Plan(names, base, rounds, 50, private=False, sampled_share=0.75)
+    names = tuple(name for name in initial_weights(features) if not name.startswith("local."))
+    if not private:
+        base = tuple(name for name in names if not name.startswith(("top.", "direct.bias")))
+        return Plan(names, base, rounds, LONGEST_STEP, False, sampled_share=0.75, momentum=0.5)
+    direct = tuple(name for name in names if name.startswith("direct."))
+    return Plan(
+        shared=direct,
+        base=tuple(name for name in direct if name != "direct.bias"),
+        rounds=rounds,
+        longest_step=LONGEST_STEP,
+        budget_share=budget_share,
+        momentum=0.7,
+        averaged_rounds=max(1, rounds // 2),
+    )
 
 
 class ClickLearner:
@@ -41,12 +48,14 @@ class ClickLearner:
         self._rng = torch.Generator().manual_seed(seed)
 
     def train(self, weights: Arrays, strategy: str) -> Arrays:
-        return training.train_epoch(weights, self._batch, self._rng)
+        if not self.rows:
+            return weights
+        return next(training.epochs(weights, self._batch, self._rng, self.start, ROUND_FIRMNESS))
 
     def train_privately(self, weights: Arrays, people: int, pay: Callable[..., Gaussian]) -> Arrays:
         """One step down the gradient of all attendees."""
-        total = pay().release(self._direct.clipped_gradient(weights, CLIP), CLIP)
-        return self._direct.moved(weights, -PRIVATE_RATE * total / people)
+        total = pay().release(self._direct.clipped_gradient(weights), CLIP)
+        return self._direct.descend(weights, total, people)
 
     def fit(self, weights: Arrays, frozen: Collection[str]) -> Arrays:
         return training.fit(weights, self._clicks, self._held_out, frozen, self._seed)

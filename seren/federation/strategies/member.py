@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from recsys.clicks.data import Arrays
+from recsys.clicks.data import Arrays, mix
 from seren.federation.strategies.coordinator import misfit
 from seren.federation.strategies.ledger import Ledger
 from seren.federation.strategies.personal import Apfl
-from seren.federation.strategies.plan import FEDPER, Learner, Plan, Update, distance, mix
+from seren.federation.strategies.plan import FEDPER, Learner, Plan, Update, distance
 
 COUNT_SHARE = 0.03
 FEWEST_PEOPLE = 15

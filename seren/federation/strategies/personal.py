@@ -1,7 +1,7 @@
 """APFL (Deng et al. 2020): a personal model, used in a mixture with the shared one."""
 
-from recsys.clicks.data import Arrays
-from seren.federation.strategies.plan import Learner, mix
+from recsys.clicks.data import Arrays, mix
+from seren.federation.strategies.plan import Learner
 
 FIRST_ALPHA = 0.5
 ALPHA_STEP = 0.1
@@ -12,7 +12,7 @@ class Apfl:
 
     def __init__(self, learner: Learner) -> None:
         self.learner = learner
-        self.alpha = FIRST_ALPHA
+        self.alpha = FIRST_ALPHA if learner.rows else 0.0
         self._personal = learner.start
 
     def step(self, shared: Arrays) -> None:

@@ -84,8 +84,3 @@ class Learner(Protocol):
 def distance(these: Arrays, those: Arrays) -> float:
     squares = (np.square(these[name] - those[name].astype(float)).sum() for name in these)
     return float(np.sqrt(sum(squares)))
-
-
-def mix(these: Arrays, those: Arrays, share: float) -> Arrays:
-    """`share` of these, and the rest of those."""
-    return {name: those[name] + np.float32(share) * (these[name] - those[name]) for name in these}
