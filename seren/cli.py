@@ -19,6 +19,7 @@ COMMANDS_WITHOUT_DATA = {
     "audit_table",
     "check",
     "compilemessages",
+    "coordinate",
     "diffsettings",
     "findstatic",
     "help",
