@@ -15,7 +15,7 @@ import numpy as np
 from numpy.random import Generator
 
 from privacy.audit import audit
-from privacy.audit.columns import Ints
+from privacy.audit.columns import Floats, Ints
 from privacy.audit.findings import JSON, MOST_G3, Kind
 
 ECHOCARDIOGRAM = Path(__file__).resolve().parents[2] / "shared/data/tables/echocardiogram.csv"
@@ -51,6 +51,8 @@ SHAPES: dict[str, Callable[[Generator, int, int], Ints]] = {
     "planted dependencies": planted,
     "a key, constants and a mix": mixed,
     "all in the same order": lambda rng, *size: np.sort(rng.integers(size[0], size=size), axis=0),
+    "the same order, 60 values": lambda rng, *size: np.sort(rng.integers(60, size=size), axis=0),
+    "the same order, 3,000": lambda rng, *size: np.sort(rng.integers(3000, size=size), axis=0),
     "noisy copies of one column": noisy_copies,
     "just short of constant": lambda rng, *size: (rng.random(size) < 0.052).astype(np.int64),
 }
@@ -81,17 +83,17 @@ def paper() -> None:
         )
 
 
-def through_the_command(label: str, table: Ints) -> None:
+def through_the_command(label: str, table: Ints | Floats) -> None:
     with TemporaryDirectory() as folder:
         file = Path(folder, "table.csv")
         header = ",".join(names(table))
-        np.savetxt(file, table, fmt="%d", delimiter=",", header=header, comments="")
+        np.savetxt(file, table, fmt="%.17g", delimiter=",", header=header, comments="")
         report, timing = run_command(file)
     found, longest = len(report["dependencies"]), report["limits"]["left_hand_side"]
     print(f"{label}: {timing}; {found:,} dependencies, up to {longest} on the left", flush=True)
 
 
-def names(table: Ints) -> list[str]:
+def names(table: Ints | Floats) -> list[str]:
     return [f"c{at}" for at in range(table.shape[1])]
 
 
@@ -140,18 +142,17 @@ def main() -> None:
     print(f"\n{ROWS:,} x {WIDTH} through audit_table (target: 10 s)")
     for label, shape in SHAPES.items():
         through_the_command(label, shape(rng, ROWS, WIDTH))
-    print("\nWide tables")
-    for rows, width in ((ROWS, 24), (50_000, 64), (10_000, 300)):
+    floats = rng.normal(size=(ROWS, WIDTH))
+    through_the_command("17-digit numbers", floats)
+    through_the_command("17 digits, all in the same order", np.sort(floats, axis=0))
+    through_the_command(
+        "17 digits, the same order, ties", SHAPES["all in the same order"](rng, ROWS, WIDTH) / 7
+    )
+    print("\nOther sizes")
+    for rows, width in ((ROWS, 24), (50_000, 64), (10_000, 300), (10 * ROWS, WIDTH)):
         through_the_command(f"{rows:,} x {width}, mixed", mixed(rng, rows, width))
     print()
     beside_the_baseline(planted(rng, 2000, WIDTH))
-    for rows in (ROWS, 10 * ROWS):
-        table = mixed(rng, rows, WIDTH)
-        cells, started = as_text(table), time.process_time()
-        audit(names(table), cells)
-        print(
-            f"{rows:,} x {WIDTH}, mixed, engine alone: {time.process_time() - started:.1f} s of CPU"
-        )
 
 
 if __name__ == "__main__":

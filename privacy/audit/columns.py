@@ -21,6 +21,7 @@ BLIND_GUESSES = len(_GUESSED_NUMBERS) + len(_GUESSED_WORDS) + 1
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAY_OR_MONTH = rf"(\d\d?|{'|'.join(_MONTHS)})[a-z]*[-./, ]+"
 _DATE = re.compile(rf"{_DAY_OR_MONTH}{_DAY_OR_MONTH}(\d{{4}}|\d\d)\b(.*)")
+_LETTER_BUT_E = re.compile(r"[^\W\de]")
 _UNITS = str.maketrans("", "", "$€£% ")
 
 
@@ -90,7 +91,7 @@ def encode(cells: Sequence[str]) -> Column:
 
 def _as_numbers(values: list[str]) -> Floats | None:
     """The numbers, if all the values are numbers in one spelling: 1,234.5 or else 1.234,5."""
-    if not values:
+    if not values or _LETTER_BUT_E.search(values[0]):
         return None
     # Translated as one string, which is many times quicker than cell by cell.
     bare = "\0".join(values).translate(_UNITS)

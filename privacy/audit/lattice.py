@@ -5,7 +5,7 @@ disagrees in a column costs at least one removal. Only the survivors have their 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import combinations
 from math import comb
@@ -39,6 +39,7 @@ class _Known:
 
 def search(columns: Sequence[Column], longest: int, progress: Progress) -> Discovered:
     """Everything minimal with at most `longest` columns on the left."""
+    columns = _like_rows_together(columns)
     rows, found = len(columns[0].codes), Discovered()
     allowed = int(MOST_G3 * rows)
     sketch = np.column_stack([column.codes.astype(np.uint8) for column in columns])
@@ -76,6 +77,12 @@ def search(columns: Sequence[Column], longest: int, progress: Progress) -> Disco
     return found
 
 
+def _like_rows_together(columns: Sequence[Column]) -> list[Column]:
+    """Where columns nearly agree, this gives long runs of one value, which are quick to count."""
+    order = np.lexsort([column.codes for column in sorted(columns, key=lambda each: -each.size)])
+    return [replace(column, codes=column.codes.take(order)) for column in columns]
+
+
 def _column_sets(width: int, longest: int, progress: Progress) -> Iterator[tuple[int, ...]]:
     sizes = range(longest + 1)
     total = sum(comb(width, size) for size in sizes)
@@ -102,12 +109,13 @@ def _survivors(partition: Partition, sketch: NDArray[np.uint8], limits: Ints) ->
 
     `sketch` holds the low byte of each rank: it can miss a disagreement, but invents none.
     """
-    seconds = partition.pairs()
+    pairs = partition.pairs()
     room = limits.copy()
-    for start in range(0, len(seconds), _PAIRS_AT_ONCE):
-        at = seconds[start : start + _PAIRS_AT_ONCE]
-        first, second = (sketch.take(partition.rows.take(i), axis=0) for i in (at - 1, at))
-        room -= (np.ones(len(at), np.float32) @ (first != second)).astype(np.int64)
+    for start in range(0, len(pairs[0]), _PAIRS_AT_ONCE):
+        first, second = (
+            sketch.take(rows[start : start + _PAIRS_AT_ONCE], axis=0) for rows in pairs
+        )
+        room -= (np.ones(len(first), np.float32) @ (first != second)).astype(np.int64)
         if room.max() < 0:
             break
     return np.flatnonzero(room >= 0).tolist()

@@ -8,9 +8,6 @@ from numpy.typing import NDArray
 
 from privacy.audit.columns import Column, Ints
 
-MOST_ROWS = 2**21 - 1
-"""A group, a rank and a row must fit in 63 bits."""
-
 
 @dataclass(frozen=True)
 class Partition:
@@ -30,6 +27,7 @@ class Partition:
 
     def split(self, column: Column) -> "Partition":
         # With the row in a key's low bits a plain sort will do, at a fraction of argsort's cost.
+        # A group, a rank and a row take at most 21 bits each.
         bits = self.table_rows.bit_length()
         keys = self.groups * column.size
         keys += column.codes.take(self.rows)
@@ -46,30 +44,51 @@ class Partition:
 
     def removals(self, column: Column) -> int:
         """The fewest rows to remove, so that each group has one value in `column`."""
-        groups, values = self._uncommon(column)
-        pairs = groups * column.size + values
-        pairs.sort()
+        twins, larger = self._twins_and_larger
+        first, second = column.codes.take(twins)
+        return int(np.count_nonzero(first != second)) + larger._removals_by_sorting(column)
+
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Each group's first half, row by row against its second: neighbours differ less often."""
+        halves = self.sizes // 2
+        skipped = np.flatnonzero(self.opens) - (np.cumsum(halves) - halves)
+        firsts = np.arange(halves.sum()) + np.repeat(skipped, halves)
+        return self.rows.take(firsts), self.rows.take(
+            firsts + np.repeat(self.sizes - halves, halves)
+        )
+
+    @cached_property
+    def _twins_and_larger(self) -> tuple[Ints, "Partition"]:
+        """Groups of two, as (2, groups), need no sorting. Near a key, they are most groups."""
+        in_twin = np.repeat(self.sizes == 2, self.sizes)
+        larger = Partition(self.rows[~in_twin], self.opens[~in_twin], self.table_rows)
+        return self.rows[in_twin].reshape(-1, 2).T.copy(), larger
+
+    def _removals_by_sorting(self, column: Column) -> int:
+        groups, values, lengths = self._runs(column)
+        bits = self.table_rows.bit_length()
+        keys = (groups * column.size + values) << bits | lengths
+        keys.sort()
+        pairs = keys >> bits
         starts = np.flatnonzero(run_starts(pairs))
-        kept = self.sizes - np.bincount(groups, minlength=len(self.sizes))
-        np.maximum.at(kept, pairs.take(starts) // column.size, np.diff(starts, append=len(pairs)))
+        counts = np.add.reduceat(keys - (pairs << bits), starts)
+        groups = pairs.take(starts) // column.size
+        # Rows that are in no run have the commonest value.
+        kept = self.sizes - np.bincount(groups, counts, len(self.sizes)).astype(np.int64)
+        np.maximum.at(kept, groups, counts)
         return len(self.rows) - int(kept.sum())
 
-    def pairs(self) -> Ints:
-        """Positions in `rows` that, each with the one before it, pair off every group."""
-        starts_odd = np.repeat(np.flatnonzero(self.opens) % 2 == 1, self.sizes)
-        starts_odd[1::2] ^= True
-        return np.flatnonzero(starts_odd)
-
-    def _uncommon(self, column: Column) -> tuple[Ints, Ints]:
-        """Group and value of the rows without the commonest value; the rest need no sorting."""
+    def _runs(self, column: Column) -> tuple[Ints, Ints, Ints | int]:
+        """Group, value and length of each run of like rows. A value that most have is left out."""
         if 4 * (self.table_rows - column.counts[column.commonest]) < len(self.rows):
             rows, values = column.uncommon
             groups = self._group_of_row.take(rows)
             wanted = groups >= 0
-        else:
-            groups, values = self.groups, column.codes.take(self.rows)
-            wanted = values != column.commonest
-        return groups[wanted], values[wanted]
+            return groups[wanted], values[wanted], 1
+        values = column.codes.take(self.rows)
+        edges = np.flatnonzero(np.append(run_starts(values) | self.opens, True))
+        starts = edges[:-1]
+        return self.groups.take(starts), values.take(starts), edges[1:] - starts
 
     @cached_property
     def _group_of_row(self) -> Ints:

@@ -15,6 +15,8 @@ from privacy.audit.findings import NEAR, Dependency, Kind
 
 _SLOTS = 251
 """Left-hand values share this many random images. That obeys the dependency, and adds no bias."""
+_MOST_RANKS = 5000
+"""Beyond it, as many evenly spaced rows stand for all: the beta function is slow out there."""
 
 
 def generate(
@@ -51,13 +53,23 @@ def expected(dependency: Dependency, columns: Sequence[Column], knows_left: bool
     if knows_left and dependency.kind == Kind.ORDERED_FUNCTIONAL:
         return rows
     if knows_left and dependency.kind == Kind.ORDER:
-        images = np.empty(x.size, np.int64)
-        images[x.codes] = _directed(y.codes, y, dependency.parameter)
-        # The k-th of n sorted uniform draws follows Beta(k, n + 1 - k).
-        k = np.arange(1, x.size + 1)
-        below, above = (betainc(k, x.size + 1 - k, (images + edge) / y.size) for edge in (0, 1))
-        return float((above - below) @ x.counts)
+        return _expected_in_order(x, y, dependency.parameter)
     return rows / y.size  # By symmetry, each value is as likely as any other.
+
+
+def _expected_in_order(x: Column, y: Column, direction: float) -> float:
+    """The k-th of n sorted uniform draws follows Beta(k, n + 1 - k)."""
+    images = np.empty(x.size, np.int64)
+    images[x.codes] = _directed(y.codes, y, direction)
+    ranks, weights = np.arange(x.size), x.counts.astype(float)
+    if x.size > _MOST_RANKS:
+        stride = len(x.codes) / _MOST_RANKS
+        ranks = np.searchsorted(np.cumsum(x.counts), stride * (np.arange(_MOST_RANKS) + 0.5))
+        weights = np.full(_MOST_RANKS, stride)
+    below, above = (
+        betainc(ranks + 1, x.size - ranks, (images[ranks] + edge) / y.size) for edge in (0, 1)
+    )
+    return float((above - below) @ weights)
 
 
 def _images(left: Sequence[Ints], size: int, rng: Generator) -> Ints:

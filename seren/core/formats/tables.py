@@ -8,12 +8,20 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
-from seren.core.formats.files import MAX_ROWS, FormatError, decode, too_many_rows
+from seren.core.formats.files import (
+    UPLOAD,
+    FormatError,
+    Limits,
+    check_size,
+    decode,
+    too_many_cells,
+    too_many_rows,
+)
 from seren.core.formats.workbooks import is_workbook, read_sheets
 
 _SEPARATORS = ",;\t"
 _ROWS_TO_JUDGE_BY = 50
-_MOST_CELLS = 4_000_000
+_MOST_BLANK_ROWS = 1_000_000
 
 
 class Row(NamedTuple):
@@ -43,14 +51,20 @@ def heading_key(heading: str) -> str:
 
 
 def read_table(data: bytes, headings: Collection[str] = ()) -> Table:
-    """Read a table. `headings` are those that the caller knows; they help to find the header.
+    """Read a table. `headings` are those that the caller knows; they help to find the header."""
+    header, *rows = stream_table(data, headings, UPLOAD)
+    return Table(header, rows)
+
+
+def stream_table(data: bytes, headings: Collection[str], limits: Limits) -> Iterator[Row]:
+    """The header and then each row, for a table that may be too large to hold as cells.
 
     Of the separators, or of a workbook's sheets, the one that looks most like a table is used.
     """
     known = set(map(heading_key, headings))
     candidates = []
     errors = []
-    for rows in _readings(data):
+    for rows in _readings(data, limits):
         try:
             if top := list(islice(rows, _ROWS_TO_JUDGE_BY)):
                 top = top[_header_index(top, known) :]
@@ -61,27 +75,32 @@ def read_table(data: bytes, headings: Collection[str] = ()) -> Table:
         raise errors[0]
     if not candidates:
         raise FormatError("The file is empty.")
-    header, *body = islice(max(candidates, key=lambda pair: pair[0])[1], MAX_ROWS + 2)
-    if len(body) > MAX_ROWS:
-        raise too_many_rows()
-    return Table(header, body)
+    best = max(candidates, key=lambda pair: pair[0])[1]
+    yield from islice(best, limits.rows + 1)
+    if next(best, None):
+        raise too_many_rows(limits)
 
 
-def _readings(data: bytes) -> Iterator[Iterator[Row]]:
+def _readings(data: bytes, limits: Limits) -> Iterator[Iterator[Row]]:
+    check_size(data, limits)
     if is_workbook(data):
+        if len(data) > UPLOAD.size:
+            raise FormatError(f"The workbook is over {UPLOAD.size // 2**20} MB. Save it as CSV.")
         return (_filled(enumerate(sheet, 1)) for sheet in read_sheets(data))
-    text = decode(data)
+    text = decode(data, limits)
     # Blank rows count here, generously, so that millions of them are not parsed one by one.
-    if max(text.count("\n"), text.count("\r")) > 10 * MAX_ROWS:
-        raise too_many_rows()
-    if max(map(text.count, _SEPARATORS)) > _MOST_CELLS:
-        raise FormatError(f"The file has more than {_MOST_CELLS:,} cells. Delete some columns.")
-    return (_filled(_split(text, separator)) for separator in _SEPARATORS)
+    if max(text.count("\n"), text.count("\r")) > limits.rows + _MOST_BLANK_ROWS:
+        raise too_many_rows(limits)
+    if max(map(text.count, _SEPARATORS)) > limits.cells:
+        raise too_many_cells(limits)
+    # Every reading shares these bytes, where a StringIO would take four for each character.
+    utf8 = text.encode()
+    return (_filled(_split(utf8, separator)) for separator in _SEPARATORS)
 
 
-def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _split(utf8: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
     # A quote that is never closed swallows the rest of the file, and so this last line too.
-    lines = chain(io.StringIO(text, newline=None), ["\0"])
+    lines = chain(io.TextIOWrapper(io.BytesIO(utf8), "utf-8"), ["\0"])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
@@ -99,7 +118,7 @@ def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in rows:
-        stripped = [cell.strip() for cell in cells]
+        stripped = list(map(str.strip, cells))
         if any(stripped):
             yield Row(line, stripped)
 

@@ -2,9 +2,9 @@
 
 In a worker:
 
-    export = audited_export(event, header, rows)     # Slow, so outside any transaction.
+    export = audited_export(event, header, rows, progress)  # Slow, so outside any transaction.
     with claim.commit():
-        export.save()                                # Point your own row at it.
+        export.save()                                       # Point your own row at it.
 
 In a view, `synthetic_download("people.csv", export)`. On a page:
 

@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
 from privacy.audit.auditing import MOST_COLUMNS
-from seren.core.formats.files import MAX_BYTES, MAX_ROWS
+from seren.core.formats.files import MAX_BYTES
 from seren.core.models import Event
 from seren.insights.audits.files import TASK, forget_audit, latest_audit, start_audit
 from seren.organising.console.work import unfinished_work
@@ -20,9 +20,10 @@ class TableForm(forms.Form):
         max_length=255,
         help_text=_(
             "CSV, TSV or XLSX, with a header and one person a row. "
-            "Up to %(rows)s rows, %(columns)d columns and %(size)d MB."
+            "Up to %(columns)d columns and %(size)d MB; "
+            "the command seren audit_table takes larger files."
         )
-        % {"rows": f"{MAX_ROWS:,}", "columns": MOST_COLUMNS, "size": MAX_BYTES // 2**20},
+        % {"columns": MOST_COLUMNS, "size": MAX_BYTES // 2**20},
     )
 
 

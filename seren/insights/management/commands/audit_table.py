@@ -9,15 +9,16 @@ from rich.console import Console
 from rich.progress import Progress
 
 from privacy.audit import audit_file
-from privacy.audit.auditing import MOST_COLUMNS
-from seren.core.formats.files import MAX_BYTES, MAX_ROWS, FormatError
+from privacy.audit.auditing import LIMITS, MOST_COLUMNS
+from seren.core.formats.files import MAX_BYTES, FormatError
 from seren.insights.audits.reading import Excerpt, Findings
 
 
 class Command(BaseCommand):
     help = (
-        "Say what a table would reveal, and store nothing. It takes CSV, TSV or XLSX with up to "
-        f"{MAX_ROWS:,} rows, {MOST_COLUMNS} columns and {MAX_BYTES // 2**20} MB."
+        "Say what a table would reveal, and store nothing. It takes up to "
+        f"{LIMITS.rows:,} rows, {MOST_COLUMNS} columns and {LIMITS.cells:,} cells, as "
+        f"{LIMITS.size // 2**20} MB of CSV or TSV, or {MAX_BYTES // 2**20} MB of XLSX."
     )
     requires_system_checks = []
 
@@ -31,7 +32,7 @@ class Command(BaseCommand):
         task = bar.add_task("Auditing", total=1)
         try:
             with options["file"].open("rb") as file, bar:
-                content = file.read(MAX_BYTES + 1)
+                content = file.read(LIMITS.size + 1)
                 report = audit_file(
                     content, lambda done: bar.update(task, completed=done)
                 ).to_json()
