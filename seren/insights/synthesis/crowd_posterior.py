@@ -35,7 +35,7 @@ class _Model:
     basis: Floats
 
     def shares(self, points: Floats) -> Floats:
-        return softmax(self.guess + points @ self.basis, axis=-1)
+        return softmax(self.guess + points.astype(self.basis.dtype) @ self.basis, axis=-1)
 
     def cost(self, points: Floats, spread: Floats | float) -> tuple[Floats, Floats]:
         """Minus the log-posterior of each point, and its gradient."""
@@ -63,13 +63,15 @@ def draw_shares(
     shares = model.shares(mode)
     scores = (model.rows / (model.rows @ shares)[:, None] - 1) * shares @ basis.T
     information, axes = np.linalg.eigh(scores.T * model.counts @ scores)
-    model = _Model(model.rows, model.counts, guess, axes.T @ basis)
+    # Nearly all the time goes into the chains' products, which single precision halves.
+    parts = (model.rows, model.counts, guess, axes.T @ basis)
+    model = _Model(*(part.astype(np.float32) for part in parts))
     pull = (mode @ axes) * (information + _USUAL_SPREAD**-2)
 
     spread = _draw_spreads(information, pull, rng)
     precision = information + spread**-2
     points = (pull + rng.normal(size=precision.shape) * precision**0.5) / precision
-    return model.shares(_wander(model, points, spread, precision, rng, progress))
+    return model.shares(_wander(model, points, spread, precision, rng, progress)).astype(np.float64)
 
 
 def _distinct(likelihood: Floats) -> tuple[Floats, Floats]:
@@ -98,18 +100,19 @@ def _wander(
 ) -> Floats:
     """Hamiltonian Monte Carlo, one chain a row, each finding its own step."""
     step = np.full((len(points), 1), 0.1)
+    cost, slope = model.cost(points, spread)
     for done in range(_TRAJECTORIES):
         progress(done / _TRAJECTORIES)
-        momentum, moved = rng.normal(size=points.shape) * mass**0.5, points
-        cost, slope = model.cost(points, spread)
+        momentum, moved, new_slope = rng.normal(size=points.shape) * mass**0.5, points, slope
         energy = cost + (momentum**2 / mass).sum(axis=1) / 2
         for _ in range(_LEAPS):
-            momentum -= step / 2 * slope
+            momentum -= step / 2 * new_slope
             moved = moved + step * momentum / mass
-            cost, slope = model.cost(moved, spread)
-            momentum -= step / 2 * slope
-        rise = cost + (momentum**2 / mass).sum(axis=1) / 2 - energy
+            new_cost, new_slope = model.cost(moved, spread)
+            momentum -= step / 2 * new_slope
+        rise = new_cost + (momentum**2 / mass).sum(axis=1) / 2 - energy
         accepted = (rise < rng.exponential(size=len(points)))[:, None]
-        points = np.where(accepted, moved, points)
+        points, slope = np.where(accepted, moved, points), np.where(accepted, new_slope, slope)
+        cost = np.where(accepted[:, 0], new_cost, cost)
         step = np.minimum(step * np.where(accepted, 1.15, 0.6), 0.25)
     return points

@@ -41,16 +41,23 @@ def make_crowd(event_id: int, claim: Claim) -> None:
     # With one seed, the same release gives the same file.
     people = draw_people(released.crowd, order.picks or USUAL_PICKS, np.random.default_rng(0))
     names = {at: tree[topic][1] for at, topic in enumerate(released.topic_ids) if topic in tree}
-    rows = [[SEPARATOR.join(names[at] for at in own if at in names)] for own in people]
+    if not names:
+        raise Conflict(
+            "new_tree", _("All the topics have been replaced. It takes 10 reports on the new ones.")
+        )
+    lists = [[names[at] for at in own if at in names] for own in people]
+    rows = [[SEPARATOR.join(own)] for own in lists]
 
     claim.progress(0.9, _("Auditing"))
-    export = audited_export(event, [PERSON, TOPICS], numbered(rows))
+    export = audited_export(
+        event, [PERSON, TOPICS], numbered(rows), lambda done: claim.progress(0.9 + 0.1 * done)
+    )
     figures = audience_table(released, tree, order.picks)
     summary = {
         "people": outcome.people,
         "note": outcome.note,
         "picks": order.picks,
-        "drawn_picks": sum(map(len, people)) / len(people),
+        "drawn_picks": sum(map(len, lists)) / len(lists),
         # Without the head counts behind them, which a withheld figure still carries.
         "audiences": [
             asdict(replace(each, people=int(each.value or 0), remainders=())) for each in figures

@@ -46,7 +46,10 @@ def make_table(event_id: int, claim: Claim) -> None:
     }
     claim.progress(0.9, _("Auditing"))
     header, rows, tree = _as_population(order.event, made.header, made.rows)
-    store_result(claim, order, audited_export(order.event, header, rows), tree, summary)
+    export = audited_export(
+        order.event, header, rows, lambda done: claim.progress(0.9 + 0.1 * done)
+    )
+    store_result(claim, order, export, tree, summary)
 
 
 def _take_upload(event_id: int, claim: Claim) -> tuple[SyntheticTable, bytes]:

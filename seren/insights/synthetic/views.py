@@ -22,7 +22,7 @@ from seren.insights.synthetic.models import Synthesis, SyntheticCrowd, Synthetic
 from seren.insights.synthetic.populations import population_tree, population_zip
 from seren.insights.synthetic.pretraining import pretrain_from_file
 from seren.insights.synthetic.released_crowd import last_release, released_crowd
-from seren.insights.synthetic.uploads import MAKE_TABLE, delete_table, request_table
+from seren.insights.synthetic.uploads import MAKE_TABLE, cancel_table, delete_table, request_table
 from seren.organising.console.work import unfinished_work
 from seren.organising.pages import Route, go_to, posted, refusals_shown
 
@@ -71,10 +71,10 @@ def crowd_download(request: HttpRequest, event: Event) -> HttpResponse:
 
 
 def table(request: HttpRequest, event: Event) -> HttpResponse:
-    if "delete" in request.POST:
-        with refusals_shown(request):
-            delete_table(event)
-        return go_to("synthetic_table", event)
+    for button, action in (("cancel", cancel_table), ("delete", delete_table)):
+        if button in request.POST:
+            action(event)
+            return go_to("synthetic_table", event)
     form = TableForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_shown(request, form):

@@ -128,6 +128,10 @@ def test_awkward_names_and_a_changed_tree_still_give_a_population(pages, tmp_pat
     assert names == ["Other (A)", "other (B)", "SUM(1)", "In/Out", "In/Out #4", "New"]
     assert len(population.people) == 24
 
+    save_tree(pages.event, [("D", "Another start")])
+    assert "All the topics have been replaced" in pages.post()
+    assert pages.population(tmp_path) == population
+
 
 @pytest.mark.parametrize("file", [survey(), survey(";", "Our survey\n\n")], ids=["clean", "saved"])
 def test_a_table_is_imitated_labelled_and_forgotten(pages, file):
@@ -158,10 +162,12 @@ def test_a_table_of_topics_becomes_a_population(pages, tmp_path):
     ("file", "cause"),
     [
         (b"a,b\n1,2\n", "has 1 rows"),
-        (survey() + b",stray", "Line 91 has a value in a column without a heading"),
+        (survey() + b",stray", "Line 91 has more cells than the header"),
+        (survey().replace(b"Diet", b""), "Column 4 has values, but no heading"),
+        (survey().split(b"\n", 1)[1], "Line 1 is a person"),
         (b"name\n" + b"\n".join(b"N%d" % n for n in range(40)), "No column can be imitated"),
     ],
-    ids=["short", "stray", "names"],
+    ids=["short", "stray", "unnamed", "headless", "names"],
 )
 def test_a_bad_table_gets_its_cause_and_is_not_kept(pages, file, cause):
     assert cause in pages.post("_table", file, method="copula")
@@ -173,8 +179,18 @@ def test_a_crash_leaves_no_upload_behind(pages, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         pages.post("_table", survey(), method="copula")
     assert SyntheticTable.objects.get().upload is None
-    pages.client.post(pages.url("_table"), {"delete": ""})
-    assert "Another table is being made" in pages.get("_table").text
+
+
+def test_cancelling_deletes_the_waiting_file_and_keeps_the_last_table(pages):
+    def upload():
+        file = SimpleUploadedFile("a.csv", survey())
+        return pages.client.post(pages.url("_table"), {"file": file, "method": "copula"})
+
+    pages.post("_table", survey(), method="copula", count=50)
+    upload()
+    assert "Another table is being made" in upload().text
+    assert "50 synthetic rows" in pages.post("_table", cancel="")
+    assert SyntheticTable.objects.get().upload is None
 
 
 def test_a_head_start_reaches_the_bundle(pages):
