@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from matching.bridges import replace_bridges
 from matching.models import Round
 from matching.training import score_pairs
-from privacy.release import CROWD, release
+from privacy.release import CROWD, Released, release
 from seren.core.bulk import insert_columns
 from seren.core.events.access import members
 from seren.core.jobs.running import Claim
@@ -79,7 +79,7 @@ def _describe_communities(
 
 def _release_ratings(
     event: Event, history: History, labels: np.ndarray, keys: list[int], claim: Claim
-) -> dict[Pairing, float]:
+) -> dict[Pairing, Released]:
     """Each pairing is released by itself: of ten new ratings, a single one may fall in it."""
     shown = {}
     for (a, b), verdict in rate_pairings(history.encounters, labels, CROWD, SEED).items():
@@ -89,21 +89,23 @@ def _release_ratings(
             (who, when, rating) for who, when, _ in history.contributions(verdict.rows)
         ]
         with claim.commit():
-            shown[a, b] = release(event, name, contributions, max).value
+            shown[a, b] = release(event, name, contributions, max)
     return shown
 
 
 def _describe_pairings(
-    history: History, labels: np.ndarray, shown: dict[Pairing, float], names: list[list[str]]
+    history: History, labels: np.ndarray, shown: dict[Pairing, Released], names: list[list[str]]
 ) -> list[dict[str, Any]]:
     count = len(names)
-    ratings = fill_pairings(shown, count, SEED).round(1)
+    ratings = fill_pairings({at: each.value for at, each in shown.items()}, count, SEED).round(1)
+    behind_estimates = max((each.people for each in shown.values()), default=0)
     hardly_met = contact(history.encounters, labels) < HARDLY_MET
     bridges = choose_bridges(ratings, hardly_met, names)
     return [
         {
             "between": pairing,
             "rating": float(ratings[pairing]) if shown else None,
+            "raters": shown[pairing].people if pairing in shown else behind_estimates,
             "imputed": pairing not in shown,
             "hardly_met": bool(hardly_met[pairing]),
             "bridge": pairing in bridges,

@@ -31,6 +31,7 @@ class Cell:
     second: Circle
     rating: float | None
     shade: int
+    raters: int
     imputed: bool
     hardly_met: bool
     bridge: bool
@@ -44,7 +45,7 @@ def lay_out(figure: dict[str, Any]) -> dict[str, Any]:
     for pairing in figure["pairings"]:
         (a, b), rating = pairing["between"], pairing["rating"]
         shade = round((SHADES - 1) * (rating - lowest) / span) if rating else 0
-        marks = (pairing[name] for name in ("imputed", "hardly_met", "bridge"))
+        marks = (pairing[name] for name in ("raters", "imputed", "hardly_met", "bridge"))
         cells[a, b] = cells[b, a] = Cell(circles[a], circles[b], rating, shade, *marks)
     between = [cell for (a, b), cell in cells.items() if a < b]
     return {

@@ -1,3 +1,4 @@
+import csv
 import re
 import uuid
 
@@ -35,6 +36,12 @@ def test_the_page_shows_communities_and_no_people_and_outlasts_the_retention(vis
     assert "<b>Web" not in page
     assert "Simulated" not in page
 
+    lines = visit(tribes, "insights/communities/map.csv").content.decode().splitlines()
+    sizes, pairings = list(csv.reader(lines[1:5])), list(csv.reader(lines[5:]))
+    assert [size for _, _, size, *_ in sizes] == re.findall(r"(\d+)\+ people", page)
+    assert {rating for _, _, rating, *_ in pairings} == set(re.findall(r"\d\.\d", heat_map(page)))
+    assert (len(pairings), sum("estimated" in note for *_, note in pairings)) == (10, 4)
+
     erase_personal_data(tribes)
     later = visit(tribes, method="post").text
     assert heat_map(later) == heat_map(page)
@@ -44,11 +51,12 @@ def test_the_page_shows_communities_and_no_people_and_outlasts_the_retention(vis
 @pytest.mark.django_db
 @pytest.mark.parametrize(
     ("people", "rounds", "reason"),
-    [(0, 0, "Withheld until"), (8, 3, "Withheld until"), (60, 2, "No communities stand out")],
+    [(0, 0, "needs ratings"), (8, 3, "needs ratings"), (60, 2, "No communities stand out")],
 )
 def test_the_page_says_why_there_is_no_picture(visit, people, rounds, reason):
     page = drawn_page(visit, make_crowd(people, rounds))
     assert reason in page
+    assert f"Rounds so far: {rounds}." in page
     assert "<circle" not in page
     assert "could not be drawn" not in page
 
