@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import recommend
 from benchmarks.noisy_crowd import POPULATIONS, people_from_reports
 from benchmarks.recommend_report import Row, ndcg, print_table
-from benchmarks.synthesize import People, people_from_table
+from benchmarks.synthesize import Federation, People, people_from_table
 from privacy.device.ranking import Ranker
 from recsys.hyperbolic.data import Likes
 from recsys.hyperbolic.pretraining import HeadStart
@@ -29,13 +29,15 @@ MUSIC_TARGETS = {
     "reports, ε = 4": {TV: 0.96},
     "reports, ε = 8": {TV: 0.985},
     "CTGAN": {TV: 0.985, CORRELATIONS: 0.8},
+    "FedAvg, without noise": {TV: 0.97, "contingency similarity": 0.95, CORRELATIONS: 0.6},
 }
+MODELS = {"fedavg": "FedAvg", "apfl": "APFL", "fedper": "FedPer", "local": "one owner alone"}
 
 
 class Report:
     def __init__(self, folder: Path, seeds: range) -> None:
         self.folder, self.seeds = folder, seeds
-        population = read_population(folder)
+        population = self.population = read_population(folder)
         self.topics = [topic for _area, topic in population.tree]
         self.people = list(population.people.values())
         self.real = yes_no(self.people, self.topics)
@@ -50,26 +52,31 @@ class Report:
         self.drawn: dict[str, list[People]] = {}
 
     def likeness(self) -> Iterator[Row]:
-        """Means over the seeds. A target is met only if every seed meets it."""
-        targets = MUSIC_TARGETS if self.folder.name == "music" else {}
         for name, method in self.methods.items():
             print(f"{self.folder.name}: {name}", file=sys.stderr)
             started = time.process_time()
             drawn = self.drawn[name] = list(map(method, self.seeds))
-            seconds = (time.process_time() - started) / len(drawn)
-            scores = [compare(self.real, yes_no(people, self.topics)) for people in drawn]
-            verdicts = [
-                f"{metric} ≥ {target}: {'met' if worst >= target else 'MISSED'}, worst {worst:.3f}"
-                for metric, target in targets.get(name, {}).items()
-                for worst in [min(score[metric] for score in scores)]
-            ]
-            yield {
-                "method": name,
-                **{metric: fmean(score[metric] for score in scores) for metric in scores[0]},
-                "topics a person": fmean(len(own) for people in drawn for own in people),
-                "CPU s": seconds,
-                "targets": "; ".join(verdicts),
-            }
+            yield self._row(name, drawn, {"CPU s": (time.process_time() - started) / len(drawn)})
+
+    def federated(self, owners: int) -> Iterator[Row]:
+        """What the first owner draws from each of its models, against the whole real crowd."""
+        yield self._row("independent columns", list(map(self._independent, self.seeds)), {})
+        for noise, setting in ((False, "without noise"), (True, "with noise")):
+            drawn: dict[str, list[People]] = {model: [] for model in MODELS}
+            kept, seconds = [], []
+            for seed in self.seeds:
+                print(
+                    f"{self.folder.name}: {owners} owners {setting}, seed {seed}", file=sys.stderr
+                )
+                started = time.process_time()
+                federation = Federation(self.population, owners, noise, seed)
+                seconds.append(time.process_time() - started)
+                kept += [outcome.kept for outcome in federation.outcomes]
+                for model in MODELS:
+                    drawn[model].append(federation.people(model))
+            for model, name in MODELS.items():
+                facts: Row = {"kept by": kept.count(model) / len(kept), "CPU s": fmean(seconds)}
+                yield self._row(f"{name}, {setting}", drawn[model], facts)
 
     def cold_start(self) -> Iterator[Row]:
         """NDCG@10 of the cold task, for the people that `likeness` drew."""
@@ -97,6 +104,23 @@ class Report:
                 "with the others' taps": score(task.warm_likes(), drawn[0], self.seeds[0]),
             }
 
+    def _row(self, name: str, drawn: list[People], facts: Row) -> Row:
+        """Means over the seeds. A target is met only if every seed meets it."""
+        targets = MUSIC_TARGETS if self.folder.name == "music" else {}
+        scores = [compare(self.real, yes_no(people, self.topics)) for people in drawn]
+        verdicts = [
+            f"{metric} ≥ {target}: {'met' if worst >= target else 'MISSED'}, worst {worst:.3f}"
+            for metric, target in targets.get(name, {}).items()
+            for worst in [min(score[metric] for score in scores)]
+        ]
+        return {
+            "method": name,
+            **{metric: fmean(score[metric] for score in scores) for metric in scores[0]},
+            "topics a person": fmean(len(own) for people in drawn for own in people),
+            **facts,
+            "targets": "; ".join(verdicts),
+        }
+
     def _guess(self, seed: int) -> People:
         rng = Random(seed)
         return [rng.sample(self.topics, len(own)) for own in self.people]
@@ -111,6 +135,7 @@ def main(argv: list[str] | None = None) -> None:
     usual = [POPULATIONS / name for name in ("music", "nlp", "ai")]
     parser.add_argument("folders", nargs="*", type=Path, default=usual, metavar="DIR")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--owners", type=int, default=1, help="report on federated CTGAN instead")
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
     options, tables = parser.parse_args(argv), {}
     for folder in options.folders:
@@ -118,8 +143,12 @@ def main(argv: list[str] | None = None) -> None:
             print(f"Skipping synthesis: {folder} is absent.", file=sys.stderr)
             continue
         report = Report(folder, range(options.seeds))
-        parts = {folder.name: report.likeness}
-        if (folder / "likes_test.csv").exists():
+        parts: dict[str, Callable[[], Iterator[Row]]] = {folder.name: report.likeness}
+        if options.owners > 1:
+            parts = {
+                f"{folder.name}: {options.owners} owners": partial(report.federated, options.owners)
+            }
+        elif (folder / "likes_test.csv").exists():
             parts[f"{folder.name}: cold start"] = report.cold_start
         for title, part in parts.items():
             with threadpool_limits(1):

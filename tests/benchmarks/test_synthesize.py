@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from benchmarks.synthesize import main
+from seren.insights.synthesis import drawing, federated_noisy
 from seren.rehearsal.population import read_population
 
 TOPICS = [f"Topic {number}" for number in range(30)]
@@ -21,9 +22,11 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("method", ["reports", "copula"])
-def test_the_output_is_a_population_of_the_same_size(folder, method):
-    main([str(folder), "--method", method, "--out", str(folder / "new" / "people.csv")])
+@pytest.mark.parametrize("method", ["reports", "copula", "ctgan --owners 2 --noise"])
+def test_the_output_is_a_population_of_the_same_size(folder, method, monkeypatch):
+    monkeypatch.setattr(federated_noisy, "STEPS", 10)
+    monkeypatch.setattr(drawing, "TRIAL_ROWS", 1000)
+    main([str(folder), "--method", *method.split(), "--out", str(folder / "new" / "people.csv")])
     shutil.copy(folder / "topics.csv", folder / "new")
     people = read_population(folder / "new").people
     assert len(people) == 154
@@ -32,7 +35,14 @@ def test_the_output_is_a_population_of_the_same_size(folder, method):
 
 @pytest.mark.parametrize(
     ("out", "options", "cause"),
-    [("people.csv", [], "would overwrite"), ("new.csv", ["--epsilon", "0"], "psilon must")],
+    [
+        ("people.csv", [], "would overwrite"),
+        ("new.csv", ["--epsilon", "0"], "psilon must"),
+        ("new.csv", ["--owners", "0"], "at least 1"),
+        ("new.csv", ["--owners", "2"], "need --method ctgan"),
+        ("new.csv", ["--method", "ctgan", "--owners", "155"], "too few for 155"),
+        ("new.csv", ["--method", "ctgan", "--noise", "--epsilon", "8"], "is for reports"),
+    ],
 )
 def test_bad_options_lose_nothing(folder, capsys, out, options, cause):
     real = (folder / "people.csv").read_text()

@@ -15,6 +15,7 @@ With noise, the updates are differentially private for each person. The drawn ro
 kept model may be a personal one, and copies of the owner's rare rows are dropped.
 """
 
+import secrets
 from collections.abc import Iterable, Sequence
 
 from recsys.clicks.data import Arrays
@@ -24,8 +25,10 @@ from seren.insights.synthesis import federated_gan, federated_noisy
 from seren.insights.synthesis.drawing import draw_rows, rare_rows
 from seren.insights.synthesis.federated_topics import TopicTable
 
-ROUNDS = 50
+ROUNDS = 40
 PRIVATE_ROUNDS = 10
+LONGEST_STEP = 50
+SAMPLED_SHARE = 0.75
 
 
 def starting_arrays(tree: Sequence[Leaf], private: bool = True) -> Arrays:
@@ -45,15 +48,16 @@ def ctgan_plan(
         longest_step = 1 + 0.1 * len(tree) * (rounds / budget_share) ** 0.5
         return Plan(critic, critic, rounds, longest_step, True, budget_share)
     base = tuple(name for name in names if not name.startswith(federated_gan.HEADS))
+    last = max(1, rounds // 5)
     return Plan(
-        names, base, rounds, 50, False, sampled_share=0.75, averaged_rounds=max(1, rounds // 5)
+        names, base, rounds, LONGEST_STEP, False, sampled_share=SAMPLED_SHARE, averaged_rounds=last
     )
 
 
 class Owner:
     """One member's people. A `Refusal` says if a topic is not in the tree, or the tree too large.
 
-    The seed picks who is held out and drives the generator. It has no bearing on the noise.
+    The seed picks who is held out, which privacy needs to be secret. It does not seed the noise.
     """
 
     def __init__(
@@ -61,8 +65,9 @@ class Owner:
         tree: Sequence[Leaf],
         people: Iterable[Iterable[Leaf]],
         private: bool = True,
-        seed: int = 0,
+        seed: int | None = None,
     ) -> None:
+        seed = secrets.randbits(63) if seed is None else seed
         self._table = TopicTable(tree)
         self._rows = self._table.rows(people)
         kind = federated_noisy.NoisyLearner if private else federated_gan.GanLearner

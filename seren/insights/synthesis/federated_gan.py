@@ -42,12 +42,13 @@ class GanLearner:
     def train(self, weights: Arrays, strategy: str) -> Arrays:
         return self._trained(weights, STEPS_A_ROUND, ())
 
-    def train_privately(self, *_: object) -> Arrays:
+    def train_privately(self, weights: Arrays, people: int, pay: object) -> Arrays:
         raise TypeError("This learner has no bounded sensitivity. Use `NoisyLearner`.")
 
     def fit(self, weights: Arrays, frozen: Collection[str]) -> Arrays:
-        most = _STEPS_FOR_A_HEAD if frozen else ctgan.STEPS
-        return self._trained(weights, min(most, _STEPS_A_PERSON * self.rows), frozen)
+        if frozen:
+            return self._trained(weights, min(_STEPS_FOR_A_HEAD, self.rows), frozen)
+        return self._trained(weights, min(ctgan.STEPS, _STEPS_A_PERSON * self.rows), ())
 
     def loss(self, weights: Arrays) -> float | None:
         """Of the model as it would be drawn from, when calibration has set its shares."""

@@ -11,8 +11,10 @@ Floats = NDArray[np.float64]
 CLIP = 1.0
 # How a person's squared norm, and so the privacy budget, is divided.
 LENGTH_PART, TOPICS_PART, PAIRS_PART = 0.05, 0.25, 0.7
-AREA_LIFT = 0.5
-"""By what share of chance two areas' topics are expected to occur together more or less often."""
+RELATEDNESS = 0.6
+"""How far pairs are expected to stray from chance, before any are seen."""
+AREA_PART = 0.5
+"""How much of that the topics of one area are expected to have in common."""
 _TINY = 1e-9
 
 
@@ -34,26 +36,29 @@ def estimate(table: TopicTable, features: Array) -> Moments:
     flags, pairs = np.split(features.astype(float), [table.schema.width])
     pairs = pairs.reshape(len(table.tree), -1)
     noise = np.sqrt(np.square(pairs - pairs.T).sum() / (2 * (pairs.size - len(pairs)))) + _TINY
-    lengths = flags[table.lengths]
-    lengths = np.where(lengths >= min(2 * noise, lengths.max()), lengths.clip(_TINY), 0)
-    lengths /= lengths.sum()
-    picks = np.arange(1, len(lengths) + 1)
+    lengths = _lengths(flags[table.lengths], noise)
     popularity = _popularity(flags[table.topics], noise)
-    shares = (popularity * (lengths @ picks)).clip(0, 1)
+    picks = np.arange(1, len(lengths) + 1)
+    couples = picks * (picks - 1)
 
-    chance = np.outer(popularity, popularity)
-    np.fill_diagonal(chance, 0)
-    chance /= chance.sum()
-    # The sum of all pairs is noisier than that of the topics, from which it follows.
-    total = flags[table.topics].sum() / (np.sqrt(TOPICS_PART * picks) @ lengths)
-    total = max(total * np.sqrt(PAIRS_PART * picks * (picks - 1)) @ lengths, _TINY)
-    excess = (pairs + pairs.T) / 2 / total - chance
-    np.fill_diagonal(excess, 0)
-    together = chance + _denoised(excess, chance, table.areas, noise / np.sqrt(2) / total) * (
-        total > _TINY
-    )
-    covariance = together.clip(0) * (lengths @ (picks * (picks - 1))) - np.outer(shares, shares)
-    return Moments(np.concatenate([lengths, shares], dtype=np.float32), covariance.astype("f4"))
+    chance = np.outer(popularity, popularity) - np.diag(popularity**2)
+    together = chance / chance.sum()
+    # What the pairs add up to follows from the topics' sum, which has far less noise.
+    people = flags[table.topics].sum() / (np.sqrt(TOPICS_PART * picks) @ lengths)
+    if (total := people * np.sqrt(PAIRS_PART * couples) @ lengths) > 0:
+        excess = (pairs + pairs.T) / (2 * total) - together
+        np.fill_diagonal(excess, 0)
+        together += _denoised(excess, popularity, table.areas, noise / np.sqrt(2) / total)
+
+    shares = (popularity * (lengths @ picks)).clip(0, 1)
+    covariance = together.clip(0) * (lengths @ couples) - np.outer(shares, shares)
+    return Moments(np.concatenate([lengths, shares], dtype="f4"), covariance.astype("f4"))
+
+
+def _lengths(counts: Floats, noise: float) -> Floats:
+    """Each length's share of the people. Those that do not stand out of the noise get none."""
+    counts = np.where(counts >= min(2 * noise, counts.max()), counts.clip(_TINY), 0)
+    return counts / counts.sum()
 
 
 def _popularity(counts: Floats, noise: float) -> Floats:
@@ -63,14 +68,14 @@ def _popularity(counts: Floats, noise: float) -> Floats:
     return counts / counts.sum()
 
 
-def _denoised(excess: Floats, chance: Floats, areas: NDArray[np.intp], noise: float) -> Floats:
-    """A ridge estimate for each pair of areas, plus what stands out of the rest's spectrum.
+def _denoised(excess: Floats, popularity: Floats, areas: NDArray[np.intp], noise: float) -> Floats:
+    """The posterior mean, if the pairs' true excess over chance is normal with covariance K ⊗ K.
 
-    Noise alone gives eigenvalues up to 2σ√n. Larger ones are shrunk as by Gavish and Donoho.
+    K expects more of popular topics, and the like of an area's topics. In its eigenbasis the
+    cells are independent, so each is shrunk by itself.
     """
-    member = np.eye(areas.max() + 1)[areas]
-    evidence, weight = (member.T @ matrix @ member for matrix in (excess * chance, chance**2))
-    by_area = chance * (evidence / (weight + (noise / AREA_LIFT) ** 2))[np.ix_(areas, areas)]
-    values, vectors = np.linalg.eigh(excess - by_area)
-    shrunk = np.sign(values) * np.sqrt((values**2 - 4 * len(values) * noise**2).clip(0))
-    return by_area + vectors * shrunk @ vectors.T
+    size = popularity**0.75 / len(areas) ** 0.125
+    alike = AREA_PART * (areas[:, None] == areas) + (1 - AREA_PART) * np.eye(len(areas))
+    values, basis = np.linalg.eigh(RELATEDNESS * np.outer(size, size) * alike)
+    signal = np.outer(values, values).clip(0)
+    return basis @ (basis.T @ excess @ basis * signal / (signal + noise**2)) @ basis.T

@@ -3,7 +3,7 @@ learns from that.
 
 The critic's score is linear in a row's features: its length, its topics and their pairs. So a
 person's gradient is their own features, whatever the weights are, and the rounds add up to one
-ever sharper measurement. The features have norm 1, which is the sensitivity. No rows are packed,
+ever sharper measurement. The features' norm is at most 1: the sensitivity. No rows are packed,
 sampled by their flags or interpolated for a gradient penalty: each would let one person change
 what others contribute.
 """
@@ -30,6 +30,7 @@ STEPS = 600
 BATCH = 512
 GENERATOR_RATE = 2e-3
 STRICTNESS = 5.0
+_RARE_SHARE = 0.02
 _HEAD_SIZES = (0.25, 0.5, 1)
 
 
@@ -62,7 +63,9 @@ class NoisyLearner:
         return min(heads, key=lambda head: self.loss(head) or 0)
 
     def loss(self, weights: Arrays) -> float | None:
-        return self._judge and self._moments(weights).error(self._table, self._judge)
+        if self._judge is None:
+            return None
+        return self._moments(weights).error(self._table, self._judge)
 
     def model(self, weights: Arrays) -> tuple[Model, Array]:
         """What to draw from, and the shares to calibrate it to."""
@@ -83,7 +86,7 @@ def train_generator(table: TopicTable, wanted: Moments, seed: int) -> Model:
     gan = ctgan.Gan(table.schema, seed, GENERATOR_RATE)
     frequencies = Frequencies(wanted.shares, wanted.shares / wanted.shares.sum())
     shares, chances = torch.from_numpy(wanted.shares), torch.from_numpy(frequencies.conditions)
-    spread = (shares + 0.02).sqrt()
+    spread = (shares + _RARE_SHARE).sqrt()
     goal = torch.from_numpy(wanted.covariance) / spread[table.topics].outer(spread[table.topics])
     for _ in range(STEPS):
         conditions = torch.multinomial(chances, BATCH, replacement=True, generator=gan.rng)
