@@ -67,8 +67,8 @@ def stream_table(data: bytes, headings: Collection[str], limits: Limits) -> Iter
     for rows in _readings(data, limits):
         try:
             if top := list(islice(rows, _ROWS_TO_JUDGE_BY)):
-                top = top[_header_index(top, known) :]
-                candidates.append((_likeness(top, known), chain(top, rows)))
+                start = _header_index(top, known)
+                candidates.append((_likeness(top, top[start], known), chain(top[start:], rows)))
         except FormatError as error:
             errors.append(error)
     if errors and not any(likeness[0] for likeness, _rows in candidates):
@@ -136,7 +136,8 @@ def _header_index(top: list[Row], known: set[str]) -> int:
     return next(index for index, width in enumerate(widths) if 2 * width > max(widths))
 
 
-def _likeness(top: list[Row], known: set[str]) -> tuple[int, float, int]:
-    headings, width = _known_headings(top[0], known), len(top[0].cells)
+def _likeness(top: list[Row], header: Row, known: set[str]) -> tuple[int, float, int]:
+    """Titles count too: split at its decimal commas, a table's true header looks like one."""
+    headings, width = _known_headings(header, known), len(header.cells)
     even = sum(len(row.cells) == width for row in top) / len(top)
     return headings, even if headings or width > 1 else 0, width

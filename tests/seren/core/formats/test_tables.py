@@ -48,6 +48,12 @@ def test_any_separator_and_encoding_under_a_title(separator, encoding, headings)
     assert (table.column("address", "email"), table.column("phone")) == (1, None)
 
 
+@pytest.mark.parametrize("title", [b"", b"Survey\n\n"])
+def test_decimal_commas_are_not_taken_for_the_separator(title):
+    table = read_table(title + b"height;weight\n" + b"1,8;70,5\n" * 60)
+    assert (table.header.cells, table.rows[0].cells) == (["height", "weight"], ["1,8", "70,5"])
+
+
 def test_a_workbook():
     table = read_table(workbook({"A2": "Guests", "A4": "Name", "B4": "No", "A5": "李伟", "B5": 7}))
     assert (table.header, table.rows) == (Row(4, ["Name", "No"]), [Row(5, ["李伟", "7"])])
