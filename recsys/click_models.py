@@ -11,6 +11,7 @@ from recsys.click_history import Tree
 from recsys.click_steps import Step
 from recsys.click_veil import Veil
 from recsys.clicks.data import Arrays, Clicks
+from recsys.clicks.encoding import features
 from seren.core.artifacts.versions import load_current, store_version
 from seren.core.errors import Refusal
 from seren.core.events.access import lock_event
@@ -71,7 +72,6 @@ def offer_model(event: Event, weights: Arrays, *, is_noised: bool = False) -> No
     event's rows only through differential privacy, so that no rare input needs hiding from them.
     """
     from recsys.clicks.dlrm import initial_weights  # Loads torch, which the caller has already.
-    from recsys.clicks.encoding import features
 
     lock_event(event.pk)
     tree = Tree.of(event)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self
+from typing import Any
 
-from privacy.release import CROWD, Released, release
+from privacy.release import CROWD, release
 from recsys.click_history import View
 from seren.core.models import Event
 
@@ -20,20 +20,12 @@ class Step:
     until: str
     base_rate: float
 
-    @classmethod
-    def of(cls, released: Released) -> Self | None:
-        return cls(**released.value) if released.value else None
-
     def covered(self, views: list[View]) -> list[View]:
         until = datetime.fromisoformat(self.until)
         return [
             view._replace(clicked=False) if view.updated_at > until else view
             for view in _in_whole_crowds([view for view in views if view.id <= self.last_view])
         ]
-
-
-def last_step(event: Event) -> Step | None:
-    return Step.of(release(event, STEP, [], list))
 
 
 def take_step(event: Event, views: list[View]) -> Step | None:
@@ -47,7 +39,8 @@ def take_step(event: Event, views: list[View]) -> Step | None:
         rate = round(len(clicked) / CROWD) * CROWD / len(counted)
         return vars(Step(views[-1].id, until.isoformat(), min(max(round(rate, 3), 0.001), 0.999)))
 
-    return Step.of(release(event, STEP, clicks, summarise))
+    step = release(event, STEP, clicks, summarise).value
+    return Step(**step) if step else None
 
 
 def _in_whole_crowds(views: list[View]) -> list[View]:

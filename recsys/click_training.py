@@ -86,19 +86,16 @@ def retrain(event_id: int, claim: Claim) -> None:
 def _learn(
     tree: Tree, training: Clicks, held_out: Clicks, progress: Callable[[float], None]
 ) -> ClickModel:
-    start = ClickModel(initial_weights(training.features), tree, Veil.over(training))
-    # From even odds, every weight would sink to reach the base rate, and a campaign whose topics
-    # are new would then look far better than all others.
-    start = _levelled(start, training)
+    veil = Veil.over(training)
     weights = fit(
-        start.weights,
-        start.view_of(training),
-        start.view_of(held_out),
+        initial_weights(training.features),
+        veil.applied_to(training),
+        veil.applied_to(held_out),
         # A known seed would let anyone check a guess at the clicks by training again.
         seed=secrets.randbits(32),
         progress=progress,
     )
-    return _levelled(replace(start, weights=weights), training)
+    return _levelled(ClickModel(weights, tree, veil), training)
 
 
 def _levelled(model: ClickModel, training: Clicks) -> ClickModel:

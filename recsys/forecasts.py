@@ -14,7 +14,6 @@ from privacy.release import CROWD
 from recsys.campaigns import campaigns_of
 from recsys.click_history import Cast
 from recsys.click_models import ClickModel, count_offers, latest_verdict
-from recsys.click_steps import last_step
 from recsys.clicks.encoding import encode
 from recsys.models import Item
 from seren.core.events.access import members
@@ -39,12 +38,13 @@ class Forecast:
 
 def forecast_of(campaign: Item) -> Forecast:
     event = campaign.event
-    verdict = latest_verdict(event)
-    step = verdict.step if verdict else last_step(event)
-    if step is None:
+    if event.erased_at:
+        return Forecast(why_none=_("This event's clicks have been erased."))
+    if (verdict := latest_verdict(event)) is None:
         return Forecast(why_none=_too_few_clicks(event))
+    step = verdict.step
     base = _shifted(step.base_rate, 0)
-    if verdict is None or not verdict.is_used:
+    if not verdict.is_used:
         why = _(
             "So far no model predicts clicks better than this base rate, for the people whom it "
             "has not learned from. It is checked again each time %d more people have clicked."
@@ -91,7 +91,7 @@ def _priors(event: Event, model: ClickModel, base_rate: float, claim: Claim) -> 
 
 
 def _too_few_clicks(event: Event) -> str:
-    why = _("There is none until at least %d people have clicked in the random slot.") % CROWD
+    why = _("Learning starts a few minutes after %d people have clicked the random slot.") % CROWD
     if count_offers(event):
         return f"{why} {_('The federated model waits for them too: clicks here must confirm it.')}"
     return why

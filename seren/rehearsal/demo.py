@@ -1,4 +1,4 @@
-"""The demo event: 200 simulated attendees who stay checked in, rate meetings and click ads."""
+"""The demo event: 200 simulated attendees who stay checked in, rate meetings and view offers."""
 
 from datetime import timedelta
 from random import Random
@@ -32,7 +32,7 @@ from seren.rehearsal.simulator import (
 SLUG = "demo"
 ATTENDEES = 200
 _TIME_TO_TALK = timedelta(seconds=5)
-_PERIODS_BACK = 16
+_PERIODS_BACK = 32
 """A new demo starts with this much of the slot's past, or its first forecast would take hours."""
 _COLOURS = (
     "Amber",

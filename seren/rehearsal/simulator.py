@@ -92,7 +92,7 @@ def react(
 
 def clicks_on(character: Character, topics: Sequence[Topic], sponsor: str, rng: Random) -> bool:
     """Whether they click a campaign on these topics. Some sponsors appeal more to everyone."""
-    appeal = Random(sponsor).uniform(-1, 1)
+    appeal = Random(sponsor).uniform(-2, 2)
     return rng.random() < 1 / (
         1 + math.exp(3 - appeal - 5 * affinity(character, Character(topics)))
     )

@@ -9,10 +9,16 @@ from tests.support.items import topic_ids
 
 
 def make_crowd(event, size, **fields):
-    """They pin the event's topics in turn."""
+    """They pin the topics in turn. Their ids decide who is held out, so no sequence picks them."""
     topics = topic_ids(event)
+    first = 1 + max([10**6, *Attendee.objects.values_list("pk", flat=True)])
     return Attendee.objects.bulk_create(
-        Attendee(event=event, name=f"Guest {n}", **{"pins": [topics[n % len(topics)]], **fields})
+        Attendee(
+            pk=first + n,
+            event=event,
+            name=f"Guest {n}",
+            **{"pins": [topics[n % len(topics)]], **fields},
+        )
         for n in range(size)
     )
 

@@ -21,15 +21,13 @@ def notice_for(event: Event) -> Notice | None:
     if not event.federates:
         return None
     text = _(
-        "This event trains models together with other events, to predict which sponsors’ "
-        "campaigns people like and to make up realistic attendees for rehearsals. They learn "
-        "from your card, such as your pinned topics, your role and whether you are new here, "
-        "and from which random campaigns you see and open.\n\n"
-        "Those records stay on this event’s server. The other events get only what the models "
-        "learned from everyone together, blurred with random noise so that it says little about "
-        "any one person. Your name, contact details, messages and private picks are never used.\n\n"
-        "You can opt out at any time, and everything else works the same. What has been sent "
-        "by then cannot be called back."
+        "This event trains models together with other events, to predict which sponsors’ offers "
+        "people like and to invent realistic attendees. They learn from your card, such as your "
+        "role and pinned topics, and from which random offers you see and open. They never use "
+        "your name, contact details, messages or private picks.\n\n"
+        "Your records stay on this event’s server. The others get only what was learned from "
+        "everyone together, blurred with random noise unless the organiser chooses otherwise.\n\n"
+        "You can opt out at any time and lose nothing. What was already sent cannot be called back."
     )
     return Notice(salted_hmac("federation", str(event.pk), algorithm="sha256").hexdigest(), text)
 

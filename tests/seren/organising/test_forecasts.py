@@ -8,9 +8,7 @@ from tests.support.slot import browse, make_crowd
 def test_a_draft_gets_a_forecast_with_a_range_or_the_reason_for_none(visit, event):
     topics = topic_ids(event)
     form = {"sponsor": "Acme", "title": "Anvils", "is_draft": "on", "topics": topics[:1]}
-    assert "until at least 10 people have clicked" in visit(
-        "campaigns/add/", form | {"forecast": 1}
-    )
+    assert "after 10 people have clicked" in visit("campaigns/add/", form | {"forecast": 1})
     page = f"campaigns/{event.items.get().pk}/"
 
     running = [make_campaign(event, topics=[topic]) for topic in topics[:2] * 2]

@@ -32,6 +32,6 @@ def test_simulated_attendees_use_the_slot_once_a_period(db, monkeypatch):
             clock.shift(wait)
             demo.let_simulated_attendees_act()
             counts.append(Impression.objects.count())
-    assert counts == [340, 340, 360]
-    assert 0 < Impression.objects.filter(clicked=True).count() < 180
+    assert counts == [660, 660, 680]
+    assert 0 < Impression.objects.filter(clicked=True).count() < 340
     assert event.jobs.filter(task=TRAIN_CLICKS).exists()
