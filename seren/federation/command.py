@@ -1,12 +1,15 @@
 """What `seren coordinate` and `seren federate` have in common."""
 
+import os
 import signal
 import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
+from seren import folders
 from seren.core.errors import Refusal
 from seren.core.formats.files import FormatError
 from seren.federation.extra import require_installed
@@ -27,6 +30,9 @@ class FederationCommand(BaseCommand):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             require_installed()
+            folders.create(settings.DATA_DIR)
+            # torch makes this folder as it loads, and otherwise among the temporary files.
+            os.environ.setdefault("TORCHINDUCTOR_CACHE_DIR", str(settings.DATA_DIR / "torch"))
             self.run(options)
         except (Refusal, FormatError) as error:
             raise CommandError(error) from error

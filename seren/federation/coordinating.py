@@ -12,7 +12,7 @@ from seren.federation.strategies.coordinator import Coordinator
 from seren.federation.strategies.plan import Update
 from seren.federation.terms import Terms
 
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.03
 REPEAT_SECONDS = 30.0
 """Flower hands a message out once, so one that the network lost has to be sent again."""
 GOODBYE_SECONDS = 3.0
@@ -118,6 +118,10 @@ class Coordination:
     def _greet(self) -> None:
         """Newcomers, those who came back and those who were late all take the same handshake."""
         online = self._link.online()
+        for name in (self._ready.keys() | self._open.keys()) - online.keys():
+            self._link.withdraw(name)
+            if self._open.pop(name, None) and name not in self._ready:
+                self._say(f"{name} left during the handshake. Its own terminal says why.")
         self._ready = {name: t for name, t in self._ready.items() if online.get(name) == t}
         for name in online.keys() - self._ready.keys():
             was_asked = name in self._open and self._open[name][0] == online[name]

@@ -64,7 +64,7 @@ def read_invitation(path: Path) -> Invitation:
             checked_name(fields["member"]),
             Address.parse(fields["address"]),
             fields["certificate"],
-            _load_key(fields["key"].encode()),
+            load_key(fields["key"].encode()),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, ssl.SSLError) as error:
         raise Refusal(
@@ -113,15 +113,12 @@ class Keyring:
         self._key_file(name).unlink()
         self._invitation_file(name).unlink(missing_ok=True)
 
-    def member_key(self, name: str) -> Key:
-        return _load_key(self._key_file(name).read_bytes())
-
-    def holds(self, name: str, key: Key) -> bool:
-        """Read afresh, so that revoking a key shuts it out of a run that is under way."""
+    def key_of(self, name: str) -> bytes:
+        """Empty once it is revoked."""
         try:
-            return self._key_file(name).read_bytes() == _pem(key)
+            return self._key_file(name).read_bytes()
         except FileNotFoundError:
-            return False
+            return b""
 
     def _key_file(self, name: str) -> Path:
         return self.folder / f"{name}.key"
@@ -153,7 +150,7 @@ def _pem(key: Key) -> bytes:
     )
 
 
-def _load_key(pem: bytes) -> Key:
+def load_key(pem: bytes) -> Key:
     key = serialization.load_pem_private_key(pem, password=None)
     if not isinstance(key, Key):
         raise TypeError("Flower signs with elliptic curves.")

@@ -66,7 +66,7 @@ class PopulationCourse:
         assert self._owner is not None
         people = self._owner.draw(outcome.weights, SYNTHETIC_PEOPLE)
         rows = [[SEPARATOR.join(self._listed[leaf][1] for leaf in own)] for own in people]
-        export = audited_export(self._event, [PERSON, TOPICS], numbered(rows))
+        export = audited_export(self._event, [PERSON, TOPICS], numbered(rows), lambda _done: None)
         with transaction.atomic():
             earlier = self._event.federation_runs.exclude(export=None).values("export")
             SyntheticExport.objects.filter(pk__in=earlier).delete()

@@ -34,7 +34,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 
 from seren.federation.flower.wire import pack, unpack
-from seren.federation.invitations import Keyring
+from seren.federation.invitations import Keyring, load_key
 from seren.federation.letters import MAX_BYTES, Garbled, Letter
 
 CALLS = {
@@ -67,14 +67,14 @@ class Link:
     def __init__(self, keyring: Keyring, names: list[str]) -> None:
         self.names = names
         self._keyring = keyring
-        self._keys = {name: keyring.member_key(name) for name in names}
+        self._keys = {name: keyring.key_of(name) for name in names}
         self._state = _State(NoOpFederationManager(), InMemoryObjectStore())
         self._run = _start_run(self._state)
         self._nodes: dict[str, int] = {}
         self._names_by_header: dict[str, str] = {}
         self._questions: dict[str, str] = {}
         for name, key in self._keys.items():
-            public = public_key_to_bytes(key.public_key())
+            public = public_key_to_bytes(load_key(key).public_key())
             self._nodes[name] = self._state.create_node(NOOP_FLWR_AID, NOOP_ACCOUNT_NAME, public, 0)
             self._names_by_header[b64encode(public).decode()] = name
 
@@ -171,7 +171,8 @@ class Link:
         return await call_next(request)
 
     def _is_member(self, name: str) -> bool:
-        return self._keyring.holds(name, self._keys[name])
+        """Read afresh, so that revoking a key shuts it out of a run that is under way."""
+        return self._keyring.key_of(name) == self._keys[name]
 
 
 def _start_run(state: InMemoryLinkState) -> int:

@@ -1,0 +1,119 @@
+"""The real coordinator, against members that follow a script."""
+
+import numpy as np
+import pytest
+
+from seren.core.errors import Conflict
+from seren.federation.coordinating import Coordination, Patience
+from seren.federation.flower.node import Node
+from seren.federation.letters import Kind, Letter
+from seren.federation.terms import CLICKS, Terms, canonical
+from tests.support.factories import TREE
+from tests.support.stack import wait_for
+
+BIAS = "direct.bias"
+
+
+def honest(letter):
+    return Letter(Kind.TRAIN, {"samples": 50}, letter.arrays | {BIAS: letter.arrays[BIAS] + 0.1})
+
+
+def play(invitation, answer=honest, schema=None):
+    """Returns the coordinator's last letter. Leaves where `answer` gives nothing."""
+    node = Node(invitation)
+    with node.connected(print):
+        while (letter := wait_for(node.receive)).kind in (Kind.HELLO, Kind.TRAIN):
+            if letter.kind == Kind.HELLO:
+                reply = Letter(Kind.HELLO, schema or Terms.from_facts(letter.facts).schema())
+            elif (reply := answer(letter)) is None:
+                break
+            node.reply(reply, lambda: None)
+    return letter
+
+
+def coordinate(hub, rounds, lines, deadline=60, wait=60):
+    terms = Terms(CLICKS, canonical(TREE), rounds)
+    Coordination(hub.link, terms, Patience(deadline, wait), lines.append).run()
+    return [line for line in lines if line.startswith("Round")]
+
+
+def test_bad_updates_are_rejected_and_each_round_goes_on(hub):
+    faults = [
+        ("shape", lambda good: Letter(good.kind, good.facts, good.arrays | {BIAS: np.ones(2)})),
+        ("NaN", lambda good: Letter(good.kind, good.facts, good.arrays | {BIAS: np.r_[np.nan]})),
+        ("norm", lambda good: Letter(good.kind, good.facts, good.arrays | {BIAS: np.r_[1e6]})),
+        ("names", lambda good: Letter(good.kind, good.facts, {})),
+        ("count", lambda good: Letter(good.kind, {"samples": 10**12}, good.arrays)),
+        ("metrics", lambda good: Letter(good.kind, {"samples": 5, "metrics": []}, good.arrays)),
+    ]
+
+    def spoil(letter):
+        return faults[letter.facts["round"] - 1][1](honest(letter))
+
+    a, b = (hub.start(play, hub.invitations[name]) for name in "ab")
+    hub.start(play, hub.invitations["c"], spoil)
+    rounds = coordinate(hub, len(faults), [])
+    for line, (word, _spoil) in zip(rounds, faults, strict=True):
+        assert "learned from a, b. c was rejected." in line
+        assert word in line
+    assert 0.1 < a.result().arrays[BIAS] == b.result().arrays[BIAS] < 2
+
+
+def test_a_slow_member_holds_up_one_round_and_is_then_asked_again(hub):
+    lines = []
+
+    def slow(letter):
+        if letter.facts["round"] == 1:
+            wait_for(lambda: any(line.startswith("Round 2") for line in lines))
+        return honest(letter)
+
+    def waits_for_c(letter):
+        if letter.facts["round"] == 3:
+            wait_for(lambda: sum(line.startswith("c has joined") for line in lines) == 2)
+        return honest(letter)
+
+    hub.start(play, hub.invitations["a"], waits_for_c)
+    hub.start(play, hub.invitations["b"])
+    c = hub.start(play, hub.invitations["c"], slow)
+    first, second, _third, fourth = coordinate(hub, 4, lines, deadline=3)
+    assert "learned from a, b. c missed the deadline" in first
+    assert second.endswith("learned from a, b.")
+    assert fourth.endswith("learned from a, b, c.")
+    assert c.result().kind == Kind.RESULT
+
+
+def test_a_member_that_left_can_come_back(hub):
+    lines = []
+
+    def leaves_and_returns():
+        play(hub.invitations["c"], lambda letter: None)
+        wait_for(lambda: any(line.startswith("Round 1") for line in lines))
+        play(hub.invitations["c"])
+
+    def waits_for_c(letter):
+        if letter.facts["round"] == 2:
+            wait_for(lambda: sum(line.startswith("c has joined") for line in lines) == 2)
+        return honest(letter)
+
+    hub.start(play, hub.invitations["a"], waits_for_c)
+    hub.start(play, hub.invitations["b"])
+    hub.start(leaves_and_returns)
+    first, _second, third = coordinate(hub, 3, lines)
+    assert first.endswith("learned from a, b. c left.")
+    assert third.endswith("learned from a, b, c.")
+
+
+def test_a_run_starts_without_a_member_of_another_schema_and_ends_when_all_have_left(hub):
+    lines = []
+    c = hub.start(play, hub.invitations["c"], schema={"columns": ["other"]})
+
+    def after_c(name):
+        wait_for(lambda: lines)
+        play(hub.invitations[name], lambda letter: None)
+
+    for name in "ab":
+        hub.start(after_c, name)
+    with pytest.raises(Conflict, match="Every member has left"):
+        coordinate(hub, 3, lines, wait=0.1)
+    assert lines[0].startswith("c is not admitted.")
+    assert c.result().kind == Kind.GOODBYE
