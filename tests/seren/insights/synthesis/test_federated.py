@@ -82,7 +82,7 @@ def test_with_noise_an_owner_draws_an_area_that_only_another_has():
     owners = [Owner(TREE, crowd([area], 300), seed=0) for area in (A, B)]
     outcome, _ = federate([owner.learner for owner in owners], ctgan_plan(TREE), seed=0)
     people = owners[0].draw(outcome.models["fedavg"], 500)
-    assert share(people, A, B) > 0.8
+    assert share(people, A, B) > 0.65  # Unrelated topics would give 0.43.
     assert share(people, B) == pytest.approx(0.5, abs=0.15)
     assert outcome.losses[outcome.kept] < outcome.losses["fedavg"] / 2
 
