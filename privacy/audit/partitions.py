@@ -49,13 +49,11 @@ class Partition:
         return int(np.count_nonzero(first != second)) + larger._removals_by_sorting(column)
 
     def pairs(self) -> tuple[Ints, Ints]:
-        """Each group's first half, row by row against its second: neighbours differ less often."""
-        halves = self.sizes // 2
-        skipped = np.flatnonzero(self.opens) - (np.cumsum(halves) - halves)
-        firsts = np.arange(halves.sum()) + np.repeat(skipped, halves)
-        return self.rows.take(firsts), self.rows.take(
-            firsts + np.repeat(self.sizes - halves, halves)
-        )
+        """Each group paired off from its two ends, since neighbours differ less often."""
+        starts, halves = np.flatnonzero(self.opens), self.sizes // 2
+        firsts = np.arange(halves.sum()) + np.repeat(starts - np.cumsum(halves) + halves, halves)
+        lasts = np.repeat(2 * starts + self.sizes - 1, halves) - firsts
+        return self.rows.take(firsts), self.rows.take(lasts)
 
     @cached_property
     def _twins_and_larger(self) -> tuple[Ints, "Partition"]:
