@@ -19,7 +19,7 @@ def communities(request: HttpRequest, event: Event) -> HttpResponse:
         return go_to("communities", event)
     work, released = unfinished_work(DRAW, event.pk), released_map(event)
     is_drawing = work is not None and work.state != Job.State.FAILED
-    context = {"work": work, "is_drawing": is_drawing, "released": released}
+    context: dict[str, object] = {"work": work, "is_drawing": is_drawing, "released": released}
     if released.value and released.value["communities"]:
         context |= lay_out(released.value)
     else:

@@ -35,7 +35,9 @@ QUESTIONS = {
     "TV complement": _("Does each column have the right mix of answers?"),
     "contingency similarity": _("Does each pair of columns have the right mix?"),
     "category coverage": _("Does every answer turn up?"),
-    "new-row synthesis": _("Are the rows new, rather than equal to real ones?"),
+    "new-row synthesis": _(
+        "Are the rows new? Numbers in the same tenth of a column count as equal."
+    ),
     "categorical CAP": _("Is it hard to guess someone's answers from their other answers?"),
     "correlation of correlations": _("Do the same answers go together?"),
 }
