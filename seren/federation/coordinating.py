@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from seren.core.errors import Conflict
 from seren.federation.courses import design_of
 from seren.federation.flower.link import Link
+from seren.federation.journal import Journal
 from seren.federation.letters import Garbled, Kind, Letter
 from seren.federation.strategies.coordinator import Coordinator
 from seren.federation.strategies.plan import Update
@@ -28,11 +29,18 @@ class Patience:
 
 class Coordination:
     def __init__(
-        self, link: Link, terms: Terms, patience: Patience, say: Callable[[str], None]
+        self,
+        link: Link,
+        terms: Terms,
+        journal: Journal,
+        patience: Patience,
+        say: Callable[[str], None],
     ) -> None:
         self._link, self._terms, self._patience, self._say = link, terms, patience, say
+        self._journal = journal
         design = design_of(terms.model)
         self._rules = Coordinator(design.plan(terms), design.start(terms))
+        self._untrained = self._rules.shared
         self._schema = terms.schema()
         self._ready: dict[str, str] = {}
         """Those who have answered the handshake, with when they connected."""
@@ -40,17 +48,34 @@ class Coordination:
         """Those who were sent a handshake or the result: when they connected, and when it went."""
 
     def run(self) -> None:
+        """Goes on from wherever the journal ends."""
+        done = 0
+        for updates in self._journal.rounds():
+            self._rules.aggregate(dict(enumerate(updates)))
+            done += 1
         try:
-            everyone = len(self._link.names)
-            self._until(lambda: len(self._ready) >= min(2, everyone))
-            self._until(lambda: len(self._ready) == everyone, self._patience.wait)
-            for number in range(1, self._terms.rounds + 1):
-                if not self._until(lambda: bool(self._ready), self._patience.wait):
-                    raise Conflict("deserted", "Every member has left, so the run has stopped.")
-                self._round(number)
-            self._deliver()
+            if done == self._terms.rounds:
+                self._say("This run is complete. To train a new model instead, add --fresh.")
+                self._deliver(lambda served: len(served) == len(self._link.names), float("inf"))
+            else:
+                self._train(done)
+                self._deliver(lambda _served: True, self._patience.wait)
         finally:
             self._say_goodbye()
+
+    def _train(self, done: int) -> None:
+        if done:
+            self._say(f"Resuming after round {done}. To start again instead, add --fresh.")
+        everyone = len(self._link.names)
+        self._until(lambda: len(self._ready) >= min(2, everyone))
+        self._until(lambda: len(self._ready) == everyone, self._patience.wait)
+        for number in range(done + 1, self._terms.rounds + 1):
+            if not self._until(lambda: bool(self._ready), self._patience.wait):
+                raise Conflict("deserted", "Every member has left, so the run has stopped.")
+            self._round(number)
+        if self._rules.shared is self._untrained:
+            self._journal.erase()
+            raise Conflict("no_updates", "No member sent a usable update, so there is no model.")
 
     def _round(self, number: int) -> None:
         asked = {name: self._ready[name] for name in self._rules.sample(sorted(self._ready))}
@@ -82,21 +107,25 @@ class Coordination:
             del self._ready[name]
         faults = self._rules.aggregate(updates)
         notes |= {name: f"was rejected. {why}" for name, why in faults.items()}
-        used = ", ".join(sorted(updates.keys() - faults.keys())) or "nobody"
+        sound = {name: update for name, update in updates.items() if name not in faults}
+        self._journal.add(number, list(sound.values()))
+        used = ", ".join(sorted(sound)) or "nobody"
         remarks = "".join(f" {name} {note}" for name, note in sorted(notes.items()))
         self._say(f"Round {number} of {self._terms.rounds}: learned from {used}.{remarks}")
 
-    def _deliver(self) -> None:
+    def _deliver(self, is_enough: Callable[[set[str]], bool], seconds: float) -> None:
         """A member that has the result disconnects."""
         result = Letter(Kind.RESULT, arrays=self._rules.result())
+        served: set[str] = set()
         self._say("Handing out the result.")
 
         def hand_out() -> bool:
             for name, since in self._ready.items():
                 self._send_now_and_then(name, since, result)
-            return not self._link.online()
+            served.update(self._ready)
+            return is_enough(served) and not self._link.online()
 
-        self._until(hand_out, self._patience.wait)
+        self._until(hand_out, seconds)
 
     def _say_goodbye(self) -> None:
         for name in self._link.online():

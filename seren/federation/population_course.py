@@ -1,6 +1,5 @@
 """CTGAN, federated: it learns from the operator's own population, which is never stored."""
 
-import secrets
 from pathlib import Path
 from typing import Any
 
@@ -57,8 +56,7 @@ class PopulationCourse:
 
     def learner(self, terms: Terms) -> Learner:
         if self._owner is None:
-            seed = secrets.randbits(32)
-            self._owner = federated.Owner(terms.tree, self._people, terms.private, seed)
+            self._owner = federated.Owner(terms.tree, self._people, terms.private)
         return self._owner.learner
 
     def keep(self, run: Run, outcome: Outcome) -> dict[str, Any]:

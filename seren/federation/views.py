@@ -24,10 +24,10 @@ STRATEGIES = {
     "local": (_("Local"), _("This event's data alone")),
     "fedavg": ("FedAvg", _("The shared model as it is")),
     "apfl": ("APFL", _("A mix of the shared model and this event's own")),
-    "fedper": ("FedPer", _("The shared base, under this event's own head")),
+    "fedper": ("FedPer", _("The shared model, with a last part of this event's own")),
 }
 RUNS_SHOWN = 5
-MESSAGES_A_PAGE = 25
+MESSAGES_A_PAGE = 12
 NUMBERS_SHOWN = 500
 
 

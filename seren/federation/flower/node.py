@@ -156,8 +156,9 @@ def _refusal(response: httpx.Response, *, joined: bool) -> Exception:
             "The coordinator refuses this invitation: it is revoked, or not one of this run's.",
         )
     if response.status_code == HTTPStatus.UNAUTHORIZED:
-        cause = "was restarted, or its clock" if joined else "has a clock that"
-        return NotAllowed("signature", f"The coordinator {cause} disagrees with this machine's.")
+        if joined:
+            return Conflict("restarted", "The coordinator has been restarted. Join again.")
+        return NotAllowed("clock", "This machine's clock and the coordinator's disagree.")
     if not joined and response.status_code == HTTPStatus.PRECONDITION_FAILED:
         return _InUse()
     return Refusal("failed", f"The coordinator answered with HTTP status {response.status_code}.")

@@ -6,8 +6,10 @@ import pytest
 from seren.core.errors import Conflict
 from seren.federation.coordinating import Coordination, Patience
 from seren.federation.flower.node import Node
+from seren.federation.journal import Journal
 from seren.federation.letters import Kind, Letter
-from seren.federation.terms import CLICKS, Terms, canonical
+from seren.federation.strategies.plan import Update
+from seren.federation.terms import CLICKS, CTGAN, Terms, canonical
 from tests.support.factories import TREE
 from tests.support.stack import wait_for
 
@@ -33,7 +35,8 @@ def play(invitation, answer=honest, schema=None):
 
 def coordinate(hub, rounds, lines, deadline=60, wait=60):
     terms = Terms(CLICKS, canonical(TREE), rounds)
-    Coordination(hub.link, terms, Patience(deadline, wait), lines.append).run()
+    journal = Journal(hub.keyring.folder, terms)
+    Coordination(hub.link, terms, journal, Patience(deadline, wait), lines.append).run()
     return [line for line in lines if line.startswith("Round")]
 
 
@@ -117,3 +120,42 @@ def test_a_run_starts_without_a_member_of_another_schema_and_ends_when_all_have_
         coordinate(hub, 3, lines, wait=0.1)
     assert lines[0].startswith("c is not admitted.")
     assert c.result().kind == Kind.GOODBYE
+
+
+def test_a_stopped_run_resumes_and_a_complete_one_is_handed_out_again(hub):
+    def run():
+        members = [hub.start(play, invitation) for invitation in hub.invitations.values()]
+        rounds = coordinate(hub, 3, [])
+        return [line[:7] for line in rounds], members[0].result().arrays[BIAS]
+
+    class Stopping(list):
+        def append(self, line):
+            if line.startswith("Round 2"):
+                raise KeyboardInterrupt
+
+    rounds, unbroken = run()
+    assert rounds == ["Round 1", "Round 2", "Round 3"]
+    assert run() == ([], unbroken)
+
+    Journal(hub.keyring.folder, Terms(CLICKS, canonical(TREE), 3)).erase()
+    members = [hub.start(play, invitation) for invitation in hub.invitations.values()]
+    with pytest.raises(KeyboardInterrupt):
+        coordinate(hub, 3, Stopping())
+    assert {member.result().kind for member in members} == {Kind.GOODBYE}
+    assert run() == (["Round 3"], unbroken)
+
+
+def test_updates_without_noise_are_not_kept(tmp_path):
+    journal = Journal(tmp_path, Terms(CTGAN, canonical(TREE), 3, private=False))
+    journal.add(1, [Update({BIAS: np.ones(1)}, 5)])
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_model_that_learned_nothing_is_not_handed_out(hub):
+    members = [
+        hub.start(play, each, lambda _: Letter(Kind.TRAIN)) for each in hub.invitations.values()
+    ]
+    with pytest.raises(Conflict, match="No member sent"):
+        coordinate(hub, 1, lines := [])
+    assert "a only listens." in lines[-1]
+    assert {member.result().kind for member in members} == {Kind.GOODBYE}

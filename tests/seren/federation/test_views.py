@@ -100,4 +100,4 @@ def test_queries_do_not_grow_with_the_record(visit, event, django_assert_max_num
     for _ in range(6):
         send(event, 6)
     with django_assert_max_num_queries(15):
-        assert "Page 1 of 2" in visit().text
+        assert "Page 1 of 3" in visit().text

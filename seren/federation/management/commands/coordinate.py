@@ -57,6 +57,7 @@ class Command(FederationCommand):
             metavar="SECONDS",
             help="for the other members, once two have joined (default: %(default)s)",
         )
+        add("--fresh", action="store_true", help="discard the last run with these settings")
         add("--no-noise", action="store_true", help="ask members for exact updates (ctgan only)")
 
     def run(self, options: dict[str, Any]) -> None:
@@ -75,6 +76,7 @@ class Command(FederationCommand):
         from seren.federation.coordinating import Coordination, Patience
         from seren.federation.courses import design_of
         from seren.federation.flower.link import Link
+        from seren.federation.journal import Journal
 
         if not (options["deadline"] > 0 and options["wait"] > 0):
             raise Refusal("seconds", "--deadline and --wait must be above 0.")
@@ -90,9 +92,11 @@ class Command(FederationCommand):
         with _listen(wanted) as listener:
             address = Address(wanted.host, listener.getsockname()[1])
             invitations = [keyring.invite(name, address) for name in names]
-            link = Link(keyring, names)
+            link, journal = Link(keyring, names), Journal(keyring.folder, terms)
+            if options["fresh"]:
+                journal.erase()
             patience = Patience(options["deadline"], options["wait"])
-            coordination = Coordination(link, terms, patience, self.say)
+            coordination = Coordination(link, terms, journal, patience, self.say)
             with link.serving(listener):
                 self.say("Send each member its invitation, privately. It holds the member's key.")
                 for path in invitations:
