@@ -182,3 +182,14 @@ def test_a_browser_that_cannot_save_says_so_and_can_still_check_in(phone):
     phone.open("topics/").sees("cannot save anything")
     phone.stops_seeing("What do you love")
     phone.check_in()
+
+
+def test_a_double_tap_skips_no_step_and_sends_no_unread_report(phone):
+    phone.join("Ada")
+    phone.open("topics/").tick("Web basics")
+    phone.double_tap(phone.page.get_by_role("button", name="Next"))
+    assert phone.page.get_by_role("heading", level=1).inner_text() == "Pin one to your card?"
+    phone.tap("Next")
+    phone.double_tap(phone.page.get_by_role("button", name="Show my report"))
+    phone.sees("Ready to send")
+    assert phone.sent("POST", "/reports") == []

@@ -71,6 +71,14 @@ class Phone:
         named = {"name": name, "exact": True}
         self.page.get_by_role("button", **named).or_(self.page.get_by_role("link", **named)).click()
 
+    def double_tap(self, target):
+        """The second tap lands on whatever the first has put under the finger."""
+        target.hover()
+        for count in (1, 2):
+            self.page.mouse.down(click_count=count)
+            self.page.mouse.up(click_count=count)
+            self.page.wait_for_timeout(150)
+
     def tick(self, name):
         self.page.get_by_role("checkbox", name=name).check()
 

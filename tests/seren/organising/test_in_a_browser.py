@@ -1,10 +1,17 @@
 from playwright.sync_api import expect
 
+from tests.support.phone import Phone, Venue
+
 ARRIVE = """
     from seren.core.models import Event
     from tests.support.factories import make_attendees
     len(make_attendees(Event.objects.get(name="Browser meetup"), count))
 """
+# The page stays, as it does while an answer is on its way.
+HOLD_SUBMISSIONS = """() => {
+    window.submissions = 0;
+    addEventListener("submit", (event) => (submissions++, event.preventDefault()));
+}"""
 
 
 def test_from_signing_in_to_a_published_round(stack, new_context):
@@ -39,3 +46,18 @@ def test_from_signing_in_to_a_published_round(stack, new_context):
     expect(search).to_have_value("Person")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert complaints == []
+
+
+def test_a_double_click_sends_one_announcement(stack, new_context):
+    venue = Venue(stack)
+    organiser = Phone(new_context(), f"{stack.url}/admin/core/event/{venue.run('event.pk')}/")
+    page = organiser.open("console/").page
+    page.get_by_label("Username").fill(stack.username)
+    page.get_by_label("Password").fill(stack.password)
+    organiser.tap("Log in")
+    page.get_by_label("Announcement").fill("Lunch")
+    page.wait_for_load_state()
+
+    page.evaluate(HOLD_SUBMISSIONS)
+    organiser.double_tap(page.get_by_role("button", name="Send to everyone"))
+    assert page.evaluate("submissions") == 1
