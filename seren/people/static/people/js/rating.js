@@ -8,6 +8,7 @@ const ticked = (name) => new FormData(form).getAll(name).map(Number);
 
 /** Calls `onPosted` at once, and `onSaved` if the first try gets through. */
 export function startRating({ onPosted, onSaved }) {
+  form.addEventListener("change", () => fill(form, { noValue: false }));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const { meeting } = form.dataset;
