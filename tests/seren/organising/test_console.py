@@ -48,7 +48,7 @@ def test_a_round_from_start_to_the_end_of_the_sitting(visit, event):
 
     seat = round_.seats.first()
     rate(seat.attendee, seat, 4)
-    assert "1 of 6 seated" in visit(f"rounds/{round_.pk}/close/", {})
+    assert "1 of the 6 at tables" in visit(f"rounds/{round_.pk}/close/", {})
     assert event.rounds.get().state == Round.State.CLOSED
     visit("sitting/end/", {})
     assert ready_ids(event) == set()
