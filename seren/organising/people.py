@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -22,6 +23,7 @@ from seren.organising.pages import Route, go_to, paginate, posted, refusals_show
 from seren.organising.search import people_matching
 
 PAGE_SIZE = 50
+_BY_NAME = (Lower("name"), "pk")  # SQLite would put "ann" after "Zoe".
 
 
 class PersonForm(forms.ModelForm):
@@ -55,7 +57,7 @@ def people(request: HttpRequest, event: Event) -> HttpResponse:
     if only in ("present", "away"):
         narrow = found.filter if only == "present" else found.exclude
         found = narrow(pk__in=checked_in(event).values("attendee"))
-    paged = paginate(request, found.order_by("name", "pk").values_list("pk", flat=True), PAGE_SIZE)
+    paged = paginate(request, found.order_by(*_BY_NAME).values_list("pk", flat=True), PAGE_SIZE)
     rows = _with_whereabouts(event, listed.filter(pk__in=list(paged.page)))
     return show(request, "people", paged=paged, rows=rows, query=query, only=only)
 
@@ -106,7 +108,7 @@ def check(request: HttpRequest, event: Event, attendee_id: int) -> HttpResponse:
 def _with_whereabouts(event: Event, attendees: QuerySet[Attendee]) -> list[dict[str, Any]]:
     mine = {"attendee": OuterRef("pk")}
     live_seat = Seat.objects.filter(round__state=Round.State.PUBLISHED, **mine)
-    rows = attendees.order_by("name", "pk").values(
+    rows = attendees.order_by(*_BY_NAME).values(
         *("pk", "name", "organisation", "role", "user", "is_simulated", "mentor_capacity"),
         state=Subquery(checked_in(event).filter(**mine).values("state")),
         table_now=Subquery(live_seat.values("table")),

@@ -44,3 +44,10 @@ def test_the_list_is_paged(visit, event):
     page = visit("people/?page=2")
     assert "Guest 050" in page
     assert "Guest 049" not in page
+
+
+def test_the_list_is_in_order_of_name_whatever_the_case(visit, event):
+    for name in ("Zoe Ray", "ann lee", "Bob Day"):
+        make_attendee(event, name=name)
+    page = visit("people/")
+    assert page.index("ann lee") < page.index("Bob Day") < page.index("Zoe Ray")
