@@ -80,6 +80,10 @@ def read_roster(table: Table, columns: Columns) -> Roster:
             "headings such as Name, Email and Organisation."
         )
     reader = _Reader(table, columns)
+    top = table.header
+    if top.line and HEADINGS.isdisjoint(map(heading_key, top.cells)):
+        reason = "It is read as the headings. If it is a person, add a row of headings above it."
+        reader.roster.skipped.append(Remark(top.line, reader.name(top)[:MAX_NAME_LENGTH], reason))
     for row in table.rows:
         reader.read(row)
     return reader.finish()
@@ -95,7 +99,7 @@ class _Reader:
         self.on_buyers_address: set[int] = set()
 
     def read(self, row: Row) -> None:
-        name = self._name(row)
+        name = self.name(row)
         reason = self._reason_to_skip(row, name)
         if not reason:
             person = self._person(row, name)
@@ -117,7 +121,7 @@ class _Reader:
         self.roster.altered.sort()
         return self.roster
 
-    def _name(self, row: Row) -> str:
+    def name(self, row: Row) -> str:
         whole, first, last = (_cell(row, column) for column in self.columns[:3])
         if not whole:
             return f"{first} {last}".strip()

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seren.core.formats.files import FormatError
-from seren.core.formats.roster_columns import guess_columns
+from seren.core.formats.roster_columns import Columns, guess_columns
 from seren.core.formats.rosters import read_roster, read_roster_table
 
 ANA = ("Ana Ruiz", "ana@x.org", "Acme")
@@ -127,6 +127,12 @@ def test_a_list_without_headings_loses_no_row_and_asks_for_the_names():
     assert len(read_roster_table(b"Ana,ana@x.org\nBo,bo@x.org").rows) == 2
     with pytest.raises(FormatError, match="hold names"):
         read("Ana,ana@x.org\nBo,bo@x.org")
+
+
+def test_a_first_line_that_may_be_a_person_is_listed_as_skipped():
+    roster = read_roster(read_roster_table(b"Ana Ruiz\nBo Li"), Columns(name=0))
+    assert [person.name for person in roster.people] == ["Bo Li"]
+    assert [(remark.line, remark.name) for remark in roster.skipped] == [(1, "Ana Ruiz")]
 
 
 TEXT = st.text("abéß李=<\"',; \t\n\u200b", max_size=8)
