@@ -56,6 +56,7 @@ _BUYER = spellings(
 )
 _NAME = spellings(
     "full name, name, your name, names, first and last name, name and surname, display name, "
+    "your full name, what is your name, what is your full name, what's your name, "
     "contact name, member name, vollständiger name, vor- und nachname, nom complet, nom et prénom, "
     "prénom et nom, nom prénom, prénom nom, nombre completo, nombre y apellidos, "
     "nombre y apellido, nom, nombre, naam, nome"

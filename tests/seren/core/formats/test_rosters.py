@@ -135,6 +135,11 @@ def test_a_first_line_that_may_be_a_person_is_listed_as_skipped():
     assert [(remark.line, remark.name) for remark in roster.skipped] == [(1, "Ana Ruiz")]
 
 
+@pytest.mark.parametrize("question", ["What is your full name?", "What’s your name?"])
+def test_a_form_may_ask_for_the_name(question):
+    assert people(f"Time,Email,{question},Company\n9:00,ana@x.org,Ana Ruiz,Acme") == [ANA]
+
+
 TEXT = st.text("abéß李=<\"',; \t\n\u200b", max_size=8)
 ROWS = st.lists(st.tuples(TEXT, st.sampled_from(["", "x", "a@x.org", "A@x.org", "b@x.org"]), TEXT))
 
