@@ -21,7 +21,7 @@ LEVEL_SEPARATOR = " › "
 
 _CHARACTERS_TO_JUDGE_BY = 5000
 _AREA = ("area", "areas", "category", "track", "theme", "group")
-_TOPIC = ("topic", "topics", "subtopic", "subject", "name")
+_TOPIC = ("topic", "topics", "subtopic", "subcategory", "subject", "name")
 _LINE = re.compile(
     r"(?P<indent>\s*)"
     r"(?:(?P<hashes>#+)\s+|(?P<bullet>[-*+–—]\s+|[•◦▪‣·]\s*)"
@@ -65,6 +65,8 @@ def _is_table(text: str) -> bool:
         return True
     if not lines or any(line[0] in " \t-*•#" for line in lines):
         return False
+    if any(line[0] in ",;" for line in lines):  # Topics one column to the right of their area.
+        return True
     has_a_heading = not rows[0].isdisjoint(_AREA + _TOPIC)
     return has_a_heading or sum(len(row) > 1 for row in rows) > 0.8 * len(rows)
 

@@ -16,6 +16,7 @@ TREE = [("Data", "SQL, mostly"), ("Data", "Search"), ("Web", "CSS")]
         "1. Data\n1.1 SQL, mostly\n1.2 Search\n2. Web\n2.1 CSS",
         'area,topic\nData,"SQL, mostly"\nWeb,CSS\ndata,Search\nWeb,css',
         "Our topics\n\nTopic;AREA\nSQL, mostly;Data\nSearch;\nCSS;Web",
+        "Category;Subcategory\nData;\n;SQL, mostly\n;Search\nWeb;\n;CSS",
         write_outline(TREE),
     ],
 )
@@ -37,6 +38,7 @@ def test_a_flat_list_is_one_area():
     [
         ("area,topic\n", "no topics"),
         ("Data,SQL\nWeb,CSS", "Line 1 should be a header"),
+        ("Data,\n,SQL\nWeb,\n,CSS", "Line 1 should be a header"),
         ("area\nData\nWeb", "Line 1 should be a header"),
         ("area,topic\nData,SQL, mostly", "Line 2 has more columns"),
         ("Data\n  " + "long " * 50, "Line 2 is too long"),
