@@ -93,3 +93,15 @@ def test_a_revoked_device_returns_to_the_join_page(new_phone):
     second.sees("I’m here")
     first.open("me/devices/").tap("Sign it out")
     second.sees("Already joined?")
+
+
+def test_a_card_saved_from_an_old_tab_undoes_nothing_newer(venue, phone):
+    phone.join("Ada", role="Student")
+    phone.open("me/")
+    newer = {"role": "CTO", "needs_step_free": True, "on_projector": False, "languages": ["fr"]}
+    venue.run("event.attendees.update(**newer)", newer=newer)
+    phone.page.get_by_label("How to spot me").fill("red scarf")
+    phone.tap("Save")
+    phone.sees("Saved.")
+    stored = venue.run("event.attendees.values(*newer, 'spot_me').get()")
+    assert stored == {**newer, "spot_me": "red scarf"}

@@ -69,6 +69,12 @@ class ProfileForm(JoinForm):
             *("spot_me", "contact_email", "contact_phone", "contact_url", "on_projector"),
         ]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Changes count from what the page showed, so an old tab undoes nothing that is newer.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
 
 class CodeForm(forms.Form):
     code = forms.CharField(

@@ -8,7 +8,8 @@ ME = "/e/meetup/me/"
 
 def test_the_card_and_settings_are_saved(client, ada):
     changes = {"name": "Ada", "spot_me": "red scarf", "contact_url": "example.org/ada"}
-    assert "Saved" in client.post(ME, {**changes, "languages": ["fr"]}, follow=True).text
+    changes |= {"languages": ["fr"], "initial-on_projector": True}
+    assert "Saved" in client.post(ME, changes, follow=True).text
     ada.refresh_from_db()
     saved = ada.spot_me, ada.contact_url, ada.languages, ada.on_projector
     assert saved == ("red scarf", "https://example.org/ada", ["fr"], False)
@@ -24,7 +25,8 @@ def test_a_wrong_contact_saves_nothing(client, ada):
 def test_an_address_that_an_organiser_typed_gets_no_codes(client, ada, event, settings):
     settings.EMAIL_HOST = "mail.example"
     event.attendees.update(email="organiser@example.org")
-    client.post(ME, {"name": "Ada L", "email": "organiser@example.org"})
+    untouched = dict.fromkeys(["email", "initial-email"], "organiser@example.org")
+    client.post(ME, {"name": "Ada L", **untouched})
     assert event.attendees.values_list("name", "user__email").get() == ("Ada L", "")
 
 
