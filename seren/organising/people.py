@@ -38,11 +38,16 @@ class PersonForm(forms.ModelForm):
             "needs_step_free": _("Never shown on their card."),
         }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
     def store(self) -> Attendee:
-        """Write only this form's columns: the attendee may be editing the others right now."""
+        """Write only what was changed on this page: the attendee may have edited the rest since."""
         person = self.instance
         fill_profile(person, {name: self.cleaned_data[name] for name in CARD_FIELDS})
-        person.save(update_fields=self.Meta.fields if person.pk else None)
+        person.save(update_fields=self.changed_data if person.pk else None)
         return person
 
 

@@ -20,6 +20,11 @@ def move(request: HttpRequest, event: Event, round_id: int, attendee_id: int) ->
     if round_ is None:
         messages.error(request, _("Only a draft or the current round can be changed."))
         return go_to("console", event)
+    seat = round_.seats.filter(attendee=person).first()
+    table_now = str((seat and seat.table) or 0)
+    if request.POST.get("from", table_now) != table_now:  # A second press would swap them back.
+        messages.info(request, _("%s has been moved already.") % person)
+        return go_to("console", event)
     if request.method == "POST":
         with refusals_shown(request):
             if "swap" in request.POST:
@@ -32,7 +37,6 @@ def move(request: HttpRequest, event: Event, round_id: int, attendee_id: int) ->
                 done = _("%(name)s is now at table %(table)d.") % {"name": person, "table": table}
             messages.success(request, done)
             return go_to("console", event)
-    seat = round_.seats.filter(attendee=person).first()
     return show(request, "move", mover=person, own_seat=seat, **list_tables(request, round_))
 
 

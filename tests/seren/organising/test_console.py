@@ -106,7 +106,9 @@ def test_moving_and_swapping(visit, event):
     (one, [first, *_]), (two, [second, third, *_]) = tables_of(round_).items()
     page = f"rounds/{round_.pk}/move/{first}/"
     assert f"Move to table {two}" in visit(page)
-    visit(page, {"swap": second})
+    assert f'name="from" value="{one}"' in visit(page)
+    visit(page, {"swap": second, "from": one})
+    assert "moved already" in visit(page, {"swap": second, "from": one})
     visit(f"rounds/{round_.pk}/move/{third}/", {"table": one})
     seats = current_seats(round_)
     assert [seats[first], seats[second], seats[third]] == [two, one, one]

@@ -30,6 +30,14 @@ def test_editing_a_card_leaves_contact_details_alone(visit, event):
     }
 
 
+def test_a_page_left_open_undoes_none_of_the_attendees_edits(visit, event):
+    person = make_attendee(event, name="Ada", role="Now a founder")
+    assert 'name="initial-role" value="Now a founder"' in visit(f"people/{person.pk}/")
+    stale = {"name": "Ada L", "initial-name": "Ada", "role": "Student", "initial-role": "Student"}
+    visit(f"people/{person.pk}/", {**stale, "mentor_capacity": 0})
+    assert event.attendees.values_list("name", "role").get() == ("Ada L", "Now a founder")
+
+
 @pytest.mark.parametrize("query", ["zoe", "MÜLLER zoë", "lodz", "(labs"])
 def test_search_ignores_case_accents_and_order(visit, event, query):
     make_attendee(event, name="Zoë Müller", organisation="Łódź (Labs)")
