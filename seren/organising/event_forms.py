@@ -73,7 +73,13 @@ class EventForm(forms.ModelForm):
             raise forms.ValidationError(_("Check the year."))
         if not self.instance.pk and ends_at <= timezone.now():
             raise forms.ValidationError(_("That time has passed."))
+        if self.instance.pk and self._has_sittings_after(ends_at):
+            raise forms.ValidationError(_("The timetable runs later. Cancel those sittings first."))
         return ends_at
+
+    def _has_sittings_after(self, end: datetime) -> bool:
+        planned = self.instance.sittings.filter(cancelled=False)
+        return planned.filter(starts_at__gt=max(end, timezone.now())).exists()
 
 
 class NewEventForm(EventForm, TreeForm):

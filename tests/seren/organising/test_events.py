@@ -72,6 +72,12 @@ def test_settings_are_shown_and_typed_in_the_events_zone(visit, event):
     assert 'value="2099-07-01T18:00"' in visit("change/")
 
 
+def test_the_event_cannot_end_before_a_planned_sitting(visit, event):
+    later = datetime(2099, 7, 2, tzinfo=UTC)
+    event.sittings.create(starts_at=later, ends_at=later)
+    assert "The timetable runs later" in visit("change/", {**FORM, "slug": event.slug})
+
+
 def test_the_link_is_fixed_once_people_have_joined(visit, event):
     make_attendee(event)
     assert "the link cannot change" in visit("change/", {**FORM, "slug": "other"})
