@@ -12,6 +12,7 @@ from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from privacy.audit.columns import Column, Ints
 from privacy.audit.findings import MOST_G3, Dependency, Identifier, Kind, Progress
@@ -37,6 +38,7 @@ class _Known:
     is_key: bool = False
 
 
+@threadpool_limits.wrap(limits=1)  # The products are small, so more threads would only wait.
 def search(columns: Sequence[Column], longest: int, progress: Progress) -> Discovered:
     """Everything minimal with at most `longest` columns on the left."""
     columns = _like_rows_together(columns)
