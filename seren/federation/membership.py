@@ -14,7 +14,7 @@ from seren.core.events.access import lock_event
 from seren.core.formats.topic_trees import Leaf
 from seren.core.models import Event
 from seren.federation.letters import Letter
-from seren.federation.models import Budget, Run, Sent
+from seren.federation.models import Run, SendingBudget, Sent
 
 RECORD_BYTES = 512 * 2**20
 """The most that an event's sent messages take up. Then it stops sending, and forgets none."""
@@ -29,17 +29,17 @@ def switch(event: Event, *, on: bool) -> None:
     event.federates = on
     event.save(update_fields=["federates"])
     if not on:
-        Budget.objects.filter(event=event).update(allows_no_noise=False)
+        SendingBudget.objects.filter(event=event).update(allows_no_noise=False)
 
 
 @transaction.atomic
 def allow_no_noise(event: Event, *, allowed: bool) -> None:
     lock_event(event.pk)
-    Budget.objects.update_or_create(event=event, defaults={"allows_no_noise": allowed})
+    SendingBudget.objects.update_or_create(event=event, defaults={"allows_no_noise": allowed})
 
 
-def budget_of(event: Event) -> Budget:
-    return Budget.objects.filter(event=event).first() or Budget(event=event)
+def budget_of(event: Event) -> SendingBudget:
+    return SendingBudget.objects.filter(event=event).first() or SendingBudget(event=event)
 
 
 def tree_of(event: Event) -> list[Leaf]:

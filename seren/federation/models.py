@@ -10,7 +10,7 @@ from seren.insights.audits.models import SyntheticExport
 SILENCE = timedelta(minutes=5)
 
 
-class Budget(models.Model):
+class SendingBudget(models.Model):
     """One for all of an event's runs and models, since they may learn from the same people."""
 
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True)

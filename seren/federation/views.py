@@ -16,7 +16,6 @@ from seren.core.formats.topic_trees import write_outline
 from seren.core.models import Event
 from seren.federation import extra, membership
 from seren.federation.models import Run, Sent
-from seren.federation.strategies.ledger import DELTA, EPSILON
 from seren.insights.synthetic.populations import population_zip
 from seren.organising.pages import Route, go_to, paginate
 
@@ -32,6 +31,8 @@ NUMBERS_SHOWN = 500
 
 
 def federation(request: HttpRequest, event: Event) -> HttpResponse:
+    from seren.federation.strategies.ledger import DELTA, EPSILON  # It loads SciPy's optimisers.
+
     if request.method == "POST":
         if "switch" in request.POST:
             membership.switch(event, on=request.POST["switch"] == "on")

@@ -5,17 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from seren.federation import extra
 from seren.federation.invitations import Address, Keyring, read_invitation
-
-if not extra.is_installed():
-    collect_ignore = [
-        "strategies",
-        "test_coordinating.py",
-        "test_flower.py",
-        "test_joining.py",
-        "test_real_processes.py",
-    ]
 
 
 @pytest.fixture

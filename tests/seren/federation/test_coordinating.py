@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+pytest.importorskip("flwr", reason="It needs .[federation].")
+
+
 from seren.core.errors import Conflict
 from seren.federation.coordinating import Coordination, Patience
 from seren.federation.flower.node import Node

@@ -5,7 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
+pytest.importorskip("flwr", reason="It needs .[federation].")
+
 from flwr.app import Array
+from flwr.proto.fab_pb2 import GetFabRequest
 from flwr.proto.fleet_pb2 import ActivateNodeRequest
 from flwr.supercore.primitives.asymmetric import public_key_to_bytes
 from flwr.supernode.node_auth_http_interceptor import NodeAuthHttpInterceptor
@@ -73,8 +77,6 @@ def test_an_invitation_serves_one_process_at_a_time(hub, monkeypatch):
 
 
 def test_the_coordinator_serves_no_apps_and_reads_no_outsized_body(hub, monkeypatch):
-    from flwr.proto.fab_pb2 import GetFabRequest
-
     member = Node(hub.invitations["a"])
     with member.connected(print):
         with pytest.raises(Exception, match="404"):

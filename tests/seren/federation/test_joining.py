@@ -8,6 +8,9 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
+
+pytest.importorskip("flwr", reason="It needs .[federation].")
+
 from django.core.management import CommandError, call_command
 
 from seren.core.errors import Refusal

@@ -9,7 +9,11 @@ from contextlib import ExitStack
 
 import pytest
 
+pytest.importorskip("flwr", reason="It needs .[federation].")
+
+
 from seren.core.formats.topic_trees import write_outline
+from seren.federation.flower.node import Node
 from seren.federation.invitations import Keyring, read_invitation
 from tests.seren.federation.planting import planted_in
 from tests.seren.federation.tap import Tap
@@ -111,8 +115,6 @@ def test_three_installations_train_together_and_one_is_killed(launch, tmp_path):
 
 
 def test_ctrl_c_stops_a_coordinator_and_its_members_hear_of_it(launch, tmp_path):
-    from seren.federation.flower.node import Node
-
     coordinator, keyring = coordinate(launch, tmp_path, "oslo", "lima")
     node = Node(read_invitation(keyring.folder / "oslo.invitation"))
     with node.connected(print):
