@@ -65,6 +65,18 @@ class Clicks:
             self.features, self.numbers[rows], categories, self.clicked[rows], self.attendees[rows]
         )
 
+    @classmethod
+    def join(cls, parts: Sequence["Clicks"]) -> "Clicks":
+        """The rows of all the parts, whose fields must be padded alike."""
+        names = parts[0].categories
+        return cls(
+            parts[0].features,
+            np.concatenate([part.numbers for part in parts]),
+            {name: np.concatenate([part.categories[name] for part in parts]) for name in names},
+            np.concatenate([part.clicked for part in parts]),
+            np.concatenate([part.attendees for part in parts]),
+        )
+
     def people(self) -> tuple[int, NDArray[np.intp]]:
         """How many attendees there are, and each row's attendee, counted from 0."""
         keys, owners = np.unique(self.attendees, return_inverse=True)

@@ -13,18 +13,21 @@ from recsys.clicks.dlrm import Batch, batch_logits, logits
 # For each part of the model: Adam's rate, and the precision of a Gaussian prior on its weights.
 PARTS = {
     "local": (0.1, 1),
-    "direct": (0.1, 0.7),
-    "embedding": (0.03, 7),
-    "bottom": (0.02, 5),
-    "top": (0.02, 5),
+    "direct": (0.04, 0.7),
+    "embedding": (0.1, 10),
+    "bottom": (0.008, 5),
+    "top": (0.008, 5),
 }
-FIRMNESSES = (20, 1)
-STEPS_AN_EPOCH = 10
+FIRMNESSES = (30, 5, 1)
+"""Multiples of those precisions. A local field's stays as it is."""
+STEPS_AN_EPOCH = 12
 LARGEST_BATCH = 2048
 MOST_EPOCHS = 30
 UNJUDGED_EPOCHS = 5
-PATIENCE = 3
-EPS = 1e-3
+PATIENCE = 2
+LEAST_GAIN = 2e-4
+# Large, so that Adam moves a category that is in few rows less than a common one.
+ADAM_EPSILON = 3e-4
 AVERAGING = 0.5
 
 
@@ -42,26 +45,20 @@ def epochs(
     weights = {n: torch.tensor(array, requires_grad=n not in frozen) for n, array in start.items()}
     free = {name: PARTS[name.split(".")[0]] for name in weights if name not in frozen}
     pulls = [
-        (
-            weights[name],
-            torch.tensor(centre[name]),
-            precision * (1 if name.startswith("local.") else firmness) / len(rows),
-        )
+        (weights[name], torch.tensor(centre[name]), precision * _firmness_of(name, firmness))
         for name, (_, precision) in free.items()
-        if name != "direct.bias"
     ]
     groups = [
         {"params": [weights[name] for name in free if free[name][0] == rate], "lr": rate}
         for rate in {rate for rate, _ in free.values()}
     ]
-    optimiser = torch.optim.Adam(groups, eps=EPS, fused=True)
+    optimiser = torch.optim.Adam(groups, eps=ADAM_EPSILON, fused=True)
     steps = max(STEPS_AN_EPOCH, len(rows) // LARGEST_BATCH)
     while True:
         for chosen in torch.randperm(len(rows), generator=rng).chunk(steps):
             batch = rows.take(chosen)
-            for weight, goal, strength in pulls:
-                weight.grad = strength * (weight.detach() - goal)
-            weights["direct.bias"].grad = None
+            for weight, goal, precision in pulls:
+                weight.grad = (weight.detach() - goal).mul_(precision / len(rows))
             binary_cross_entropy_with_logits(logits(weights, batch), batch.clicked).backward()
             optimiser.step()
         yield {name: tensor.detach().numpy().copy() for name, tensor in weights.items()}
@@ -81,8 +78,8 @@ def fit(
 ) -> Arrays:
     """The best weights near `start`, by the held-out loss.
 
-    It tries a firm and a loose prior, each until that loss stops falling. With no held-out rows
-    it trains briefly under the firm one.
+    It loosens the prior in stages, each until that loss stops falling. With no held-out rows it
+    trains briefly under the firmest.
     """
     if not len(training):
         return start
@@ -91,23 +88,29 @@ def fit(
     if not len(held_out):
         *_, last = islice(epochs(first, rows, rng, start, FIRMNESSES[0], frozen), UNJUDGED_EPOCHS)
         return last
-    found = [(mean_loss(start, judges), start)]
-    for firmness in FIRMNESSES:
-        found.append(_stop_early(first, epochs(first, rows, rng, start, firmness, frozen), judges))
-        progress((len(found) - 1) / len(FIRMNESSES))
-    return min(found, key=lambda pair: pair[0])[1]
+    best = min(start, first, key=lambda weights: mean_loss(weights, judges))
+    for done, firmness in enumerate(FIRMNESSES, 1):
+        best = _stop_early(best, epochs(best, rows, rng, start, firmness, frozen), judges)
+        progress(done / len(FIRMNESSES))
+    return best
 
 
-def _stop_early(mean: Arrays, trained: Iterator[Arrays], judges: Batch) -> tuple[float, Arrays]:
+def _firmness_of(name: str, firmness: float) -> float:
+    if name == "direct.bias":
+        return 0
+    return 1 if name.startswith("local.") else firmness
+
+
+def _stop_early(mean: Arrays, trained: Iterator[Arrays], judges: Batch) -> Arrays:
     """Judges a moving average of the weights, which is steadier than they are."""
     best, best_loss, best_epoch = mean, mean_loss(mean, judges), 0
     for epoch, weights in enumerate(islice(trained, MOST_EPOCHS), 1):
         mean = mix(weights, mean, AVERAGING)
-        if (loss := mean_loss(mean, judges)) < best_loss:
+        if (loss := mean_loss(mean, judges)) < best_loss - LEAST_GAIN:
             best, best_loss, best_epoch = mean, loss, epoch
         elif epoch - best_epoch >= PATIENCE:
             break
-    return best_loss, best
+    return best
 
 
 def _at_base_rate(weights: Arrays, rows: Batch) -> Arrays:

@@ -13,7 +13,10 @@ from seren.federation.strategies.plan import Plan
 
 ROUNDS = 20
 LONGEST_STEP = 50
-ROUND_FIRMNESS = 0.1
+SAMPLED_SHARE = 0.75
+MOMENTUM = 0.7
+# The members' priors add up in the average, so each applies a part of one.
+ROUND_FIRMNESS = 0.15
 
 
 def click_plan(
@@ -21,18 +24,20 @@ def click_plan(
 ) -> Plan:
     """With noise only the direct path is shared, since every shared weight adds noise."""
     names = tuple(name for name in initial_weights(features) if not name.startswith("local."))
-    if not private:
-        base = tuple(name for name in names if not name.startswith(("top.", "direct.bias")))
-        return Plan(names, base, rounds, LONGEST_STEP, False, sampled_share=0.75, momentum=0.5)
-    direct = tuple(name for name in names if name.startswith("direct."))
+    shared = tuple(name for name in names if name.startswith("direct.") or not private)
     return Plan(
-        shared=direct,
-        base=tuple(name for name in direct if name != "direct.bias"),
+        shared=shared,
+        base=tuple(name for name in shared if not name.startswith(("top.", "direct.bias"))),
         rounds=rounds,
         longest_step=LONGEST_STEP,
+        private=private,
         budget_share=budget_share,
-        momentum=0.7,
-        averaged_rounds=max(1, rounds // 2),
+        # With noise, a member that is passed over only leaves some of its budget unused.
+        sampled_share=1 if private else SAMPLED_SHARE,
+        momentum=MOMENTUM,
+        averaged_rounds=max(1, rounds // (2 if private else 4)),
+        stops_early=not private,
+        fits_apfl=True,
     )
 
 

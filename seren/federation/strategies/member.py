@@ -1,5 +1,6 @@
 """A member's side: one run trains FedAvg, APFL and FedPer, and the member keeps the best."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 
@@ -29,6 +30,14 @@ class Outcome:
         return self.models[self.kept]
 
 
+@dataclass(frozen=True, eq=False)
+class _Round:
+    loss: float
+    shared: Arrays
+    apfl: Apfl
+    fedper: Arrays
+
+
 class Member:
     """Call `respond` in each round that the member is asked, and `finish` once at the end."""
 
@@ -42,6 +51,7 @@ class Member:
         self._opening = plan.opening(learner.start)
         self._apfl = Apfl(learner)
         self._fedper = learner.start
+        self._best: _Round | None = None
         self._noisy_people: int | None = None
         self._paid_rounds = 0
 
@@ -49,6 +59,7 @@ class Member:
         """None if it has too few attendees, or no budget left. Store the ledger either way."""
         model = self._whole(shared)
         self.losses.append(self.learner.loss(model))
+        self._remember(shared, self.losses[-1])
         self._apfl.step(model)
         if self.ledger is None:
             return self._exact_update(shared, model)
@@ -56,17 +67,29 @@ class Member:
 
     def finish(self, shared: Arrays) -> Outcome:
         """Nothing of this is sent. With no held-out attendees to judge by, FedAvg is kept."""
+        self._remember(shared, self.learner.loss(self._whole(shared)))
+        if self._best:
+            shared, self._apfl, self._fedper = self._best.shared, self._best.apfl, self._best.fedper
         model = self._whole(shared)
+        mixture = self._apfl.finish(model)
         models = {
             "local": self.learner.fit(self.learner.start, ()),
             "fedavg": model,
-            "apfl": self._apfl.finish(model),
+            "apfl": self.learner.fit(mixture, ()) if self.plan.fits_apfl else mixture,
             "fedper": self.learner.fit(self._with_own_head(shared), self.plan.base),
         }
         losses = {name: self.learner.loss(weights) for name, weights in models.items()}
         judged = {name: loss for name, loss in losses.items() if loss is not None}
         kept = min(judged, key=judged.__getitem__, default="fedavg")
         return Outcome(models, losses, kept, self._apfl.alpha)
+
+    def _remember(self, shared: Arrays, loss: float | None) -> None:
+        if (
+            self.plan.stops_early
+            and loss is not None
+            and not (self._best and self._best.loss < loss)
+        ):
+            self._best = _Round(loss, shared, copy(self._apfl), self._fedper)
 
     def _exact_update(self, shared: Arrays, model: Arrays) -> Update | None:
         if not self.learner.rows:

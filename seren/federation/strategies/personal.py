@@ -31,7 +31,9 @@ class Apfl:
 
     def _learn_alpha(self, shared: Arrays) -> None:
         """Descends the held-out loss: the training loss would reward learning rows by heart."""
-        nearby = [min(1, max(0, self.alpha + step)) for step in (0, -ALPHA_STEP, ALPHA_STEP)]
+        nearby = [
+            min(1.0, max(0.0, round(self.alpha + step, 6))) for step in (0, -ALPHA_STEP, ALPHA_STEP)
+        ]
         losses = {a: self.learner.loss(mix(self._personal, shared, a)) for a in nearby}
         judged = {alpha: loss for alpha, loss in losses.items() if loss is not None}
         self.alpha = min(judged, key=judged.__getitem__, default=self.alpha)

@@ -32,6 +32,10 @@ class Plan:
     momentum: float = 0.0
     averaged_rounds: int = 1
     """The final model is the mean over so many last rounds, which cancels noise."""
+    stops_early: bool = False
+    """Whether a member goes back to an earlier round, if its held-out loss was lower then."""
+    fits_apfl: bool = False
+    """Whether APFL's mixture is trained to the end once the shared model has stopped moving."""
 
     def __post_init__(self) -> None:
         if self.rounds < 1 or not (0 < self.budget_share <= 1 and 0 < self.sampled_share <= 1):

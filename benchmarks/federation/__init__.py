@@ -1,0 +1,1 @@
+"""Local, central and federated click models side by side."""

@@ -1,0 +1,4 @@
+from benchmarks.federation.command import main
+
+if __name__ == "__main__":
+    main()
