@@ -67,7 +67,7 @@ def open_demo(organiser: User) -> Event:
         names = [f"{colour} {animal}" for colour in _COLOURS for animal in _ANIMALS]
         for name in rng.sample(names, ATTENDEES):
             card = {"name": name, "organisation": f"Example {rng.randint(1, 40)}"}
-            pins, newcomer = rng.randint(0, 1), rng.random() < 0.3
+            pins, newcomer = rng.randint(1, 3), rng.random() < 0.3
             desk.sign_up(
                 _character(name, topics), pins, newcomer=newcomer, discoverable=True, **card
             )

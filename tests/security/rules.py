@@ -100,7 +100,7 @@ RULES = {
         insights/ insights/communities/ insights/audit/ insights/audit/audit.json
         insights/audit/schema.json insights/synthetic/ insights/synthetic/audiences.csv
         insights/synthetic/download/ insights/synthetic/table/ insights/synthetic/table/download/
-        insights/synthetic/head-start/""",
+        insights/synthetic/head-start/ insights/communities/map.csv""",
     ),
     # Screens and monitors
     **allow(ANYONE, "", "projector/{event_id}/ healthz readyz"),
