@@ -21,12 +21,12 @@ def notice_for(event: Event) -> Notice | None:
     if not event.federates:
         return None
     text = _(
-        "This event trains models together with other events, to predict which sponsors’ offers "
-        "people like and to invent realistic attendees. They learn from your card, such as your "
-        "role and pinned topics, and from which random offers you see and open. They never use "
-        "your name, contact details, messages or private picks.\n\n"
+        "This event trains a model together with other events, to predict which sponsors’ offers "
+        "people like. It learns from your role, your pinned topics, whether you are new here, and "
+        "which random offers you see and open. It never uses your name, contact details, messages "
+        "or private picks.\n\n"
         "Your records stay on this event’s server. The others get only what was learned from "
-        "everyone together, blurred with random noise unless the organiser chooses otherwise.\n\n"
+        "everyone together, blurred with random noise so that it says little about you.\n\n"
         "You can opt out at any time and lose nothing. What was already sent cannot be called back."
     )
     return Notice(salted_hmac("federation", str(event.pk), algorithm="sha256").hexdigest(), text)

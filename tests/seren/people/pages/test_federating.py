@@ -13,7 +13,7 @@ from tests.support.api import Api, refusal
 from tests.support.factories import make_attendee, make_event, make_organiser
 
 JOIN, SIGN_IN, MY_DATA = "/e/meetup/", "/e/meetup/sign-in/", "/e/meetup/me/data/"
-WORDS = "This event trains models together with other events"
+WORDS = "This event trains a model together with other events"
 
 
 @pytest.fixture
