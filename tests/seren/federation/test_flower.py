@@ -76,6 +76,19 @@ def test_an_invitation_serves_one_process_at_a_time(hub, monkeypatch):
         assert refusal_of(hub.invitations["a"]) == "in_use"
 
 
+def test_a_killed_members_invitation_works_again_once_its_seat_lapses(hub):
+    killed = Node(hub.invitations["a"])
+    seat = hub.link._state.nodes[killed._activate(print)]
+    killed._client.close()
+
+    def time_passes(_line):
+        seat.online_until = 0
+
+    with Node(hub.invitations["a"]).connected(time_passes):
+        assert seat.last_deactivated_at
+        assert list(hub.link.online()) == ["a"]
+
+
 def test_the_coordinator_serves_no_apps_and_reads_no_outsized_body(hub, monkeypatch):
     member = Node(hub.invitations["a"])
     with member.connected(print):

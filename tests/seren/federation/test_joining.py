@@ -2,6 +2,7 @@
 
 import csv
 import io
+import signal
 from dataclasses import replace
 from types import SimpleNamespace
 from zipfile import ZipFile
@@ -155,6 +156,14 @@ def test_an_error_is_neither_sent_nor_stored(join, event, hub, monkeypatch):
     assert hub.link.online() == {}
     assert [sent.kind for sent in Sent.objects.all()] == ["hello"]
     assert "Quillon" not in event.federation_runs.get().problem
+
+
+def test_ctrl_c_leaves_the_run(join, event, hub, monkeypatch):
+    during_training(monkeypatch, lambda: signal.default_int_handler(signal.SIGINT, None))
+    with pytest.raises(SystemExit, match="130"):
+        join(hello(), train(1))
+    assert hub.link.online() == {}
+    assert event.federation_runs.get().problem == "The operator stopped it."
 
 
 def test_bad_letters_end_the_run_unanswered(join):
