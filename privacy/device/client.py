@@ -53,9 +53,9 @@ class Client:
         self._http.token = joined.pop("token")
         return joined
 
-    def sign_in(self, code: str, *, key: str | None = None) -> str | None:
-        """Returns the personal code, if this made a new account."""
-        signed_in = self._http.call("POST", "sign-in", {"code": code}, key)
+    def sign_in(self, code: str, *, key: str | None = None, **fields: Any) -> str | None:
+        """Returns the personal code, if this made a new account. `fields` takes `shown_notice`."""
+        signed_in = self._http.call("POST", "sign-in", {"code": code, **fields}, key)
         self._http.token = signed_in["token"]
         return signed_in["personal_code"]
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from matching.reseating import give_up_seat, live_round
 from matching.seat_views import seat_news
+from recsys.click_models import CLICKS, OFFERED
 from seren.core.accounts.models import ATTENDEE_PREFIX
 from seren.core.events.access import lock_event
 from seren.core.events.deleting import delete_attendees, stop_jobs
@@ -76,13 +77,20 @@ def erase_personal_data(event: Event) -> None:
         lock_event(event.pk)
         for rows in (event.rounds, event.announcements, event.jobs, event.attendees):
             rows.all().delete()
-        delete_table(event)
-        FileAudit.objects.filter(event=event).delete()
+        _delete_what_has_no_noise(event)
         unused = User.objects.filter(is_staff=False, attendee=None)
         unused.filter(username__startswith=ATTENDEE_PREFIX).delete()
         forget(event.pk)
         event.erased_at, event.projector_key = timezone.now(), ""
         event.save(update_fields=["erased_at", "projector_key"])
+
+
+def _delete_what_has_no_noise(event: Event) -> None:
+    """These name nobody, but were learned from single rows and may remember some."""
+    delete_table(event)
+    FileAudit.objects.filter(event=event).delete()
+    event.artifacts.filter(kind__in=[CLICKS, OFFERED]).delete()
+    event.synthetic_exports.filter(pk__in=event.federation_runs.values("export")).delete()
 
 
 def _remind(event: Event) -> None:

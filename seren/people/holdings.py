@@ -40,7 +40,12 @@ _OTHERS = "They are, or are worked out from, other people's ratings, ticks, bloc
 
 RULES: dict[str, Personal | NotPersonal] = {
     "core.Attendee": Personal(
-        "pk", "profile", ("id", *PROFILE_FIELDS, "mentor_capacity", "created_at", "removed_at")
+        "pk",
+        "profile",
+        (
+            "id", *PROFILE_FIELDS, "mentor_capacity", "told_of_federation", "left_federation",
+            "created_at", "removed_at",
+        ),
     ),
     # An account goes with the last of its events.
     "core.User": Personal("attendee", "account", ("email", "date_joined")),
@@ -101,6 +106,9 @@ RULES: dict[str, Personal | NotPersonal] = {
     "insights.SyntheticExport": NotPersonal("Its people do not exist."),
     "insights.SyntheticTable": _OWN_FILE,
     "insights.FileAudit": _OWN_FILE,
+    "federation.SendingBudget": NotPersonal("It counts what the whole event has spent."),
+    "federation.Run": NotPersonal("Its figures cover at least ten people."),
+    "federation.Sent": NotPersonal("What it learned from attendees is differentially private."),
     "chat.Announcement": NotPersonal("The organiser's words, which go with the event's retention."),
     **dict.fromkeys(
         (

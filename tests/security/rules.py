@@ -31,7 +31,7 @@ RULES = {
         API,
         """me state privacy reports presence meetings announcements blocks connections calendar
         closing-question push staff-actions bundle items/{item}/image discoveries suggestions
-        taps/{item} taps/{item}/contact wishes/{person} slot""",
+        taps/{item} taps/{item}/contact wishes/{person} slot federation""",
     ),
     **allow(
         OWNER,
@@ -50,7 +50,7 @@ RULES = {
         MEMBERS,
         PAGES,
         """topics/ discover/ meetings/ snapshot announcements/ connections/ closing-question/
-        offline/ me/ me/blocked/ me/code/ me/devices/""",
+        offline/ me/ me/blocked/ me/code/ me/devices/ me/federation/""",
     ),
     **allow(
         OWNER,
@@ -100,7 +100,9 @@ RULES = {
         insights/ insights/communities/ insights/audit/ insights/audit/audit.json
         insights/audit/schema.json insights/synthetic/ insights/synthetic/audiences.csv
         insights/synthetic/download/ insights/synthetic/table/ insights/synthetic/table/download/
-        insights/synthetic/head-start/ insights/communities/map.csv""",
+        insights/synthetic/head-start/ insights/communities/map.csv
+        insights/federation/ insights/federation/message/ insights/federation/sent.jsonl
+        insights/federation/topics.txt insights/federation/people.zip""",
     ),
     # Screens and monitors
     **allow(ANYONE, "", "projector/{event_id}/ healthz readyz"),

@@ -49,7 +49,7 @@ def is_refusal(response, slug):
 
 
 def faults_in(response, caller, is_allowed, is_refused):
-    text = response.content.decode(errors="replace")
+    text = response.body.decode(errors="replace")
     if response.status_code >= 500:
         yield "crashes"
     if is_allowed and is_refused and response.status_code != 405:
@@ -86,7 +86,7 @@ def test_each_caller_gets_what_the_rules_allow_and_no_more(walker):
             f"{method} /{route} as {caller} ({response.status_code}) {fault}"
             for fault in faults_in(response, caller, *verdict)
         ]
-        seen |= {marker for marker in READERS if marker.encode() in response.content}
+        seen |= {marker for marker in READERS if marker.encode() in response.body}
         reached |= set() if verdict[1] else {route}
         written |= response.wrote
     assert not faults, "\n".join(faults)

@@ -78,6 +78,7 @@ class Walker:
         with transaction.atomic(), connection.execute_wrapper(watch):
             url = self.url(route) + query
             response = self.client.generic(method, url, body, kind, headers=headers)
+            response.body = response.getvalue()  # A stream can be read only once.
             transaction.set_rollback(True)
         response.wrote = wrote - {"core_ratecount"}  # A refused try counts too.
         return response
