@@ -19,13 +19,16 @@ class DirectPath:
     """A logistic regression without the local fields, its weights end to end in one vector."""
 
     def __init__(self, clicks: Clicks) -> None:
-        blocks = {"direct.bias": np.ones((len(clicks), 1)), "direct.numbers": clicks.numbers}
+        blocks = {
+            "direct.bias": sparse.csr_array(np.ones((len(clicks), 1))),
+            "direct.numbers": sparse.csr_array(clicks.numbers),
+        }
         for field in clicks.features.fields:
             if not field.local:
                 held = clicks.categories[field.name]
                 blocks[f"direct.field.{field.name}"] = _multi_hot(held, field.size)
         self._sizes = {name: block.shape[1] for name, block in blocks.items()}
-        self._inputs = sparse.hstack([sparse.csr_array(b) for b in blocks.values()], format="csr")
+        self._inputs = sparse.hstack(list(blocks.values()), format="csr")
         self._is_category = np.arange(self._inputs.shape[1]) > clicks.features.numbers
         self._clicked = clicks.clicked
         self._people, self._owners = clicks.people()

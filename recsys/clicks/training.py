@@ -24,7 +24,7 @@ STEPS_AN_EPOCH = 12
 LARGEST_BATCH = 2048
 MOST_EPOCHS = 30
 UNJUDGED_EPOCHS = 5
-PATIENCE = 2
+PATIENCE = 4
 LEAST_GAIN = 2e-4
 # Large, so that Adam moves a category that is in few rows less than a common one.
 ADAM_EPSILON = 3e-4

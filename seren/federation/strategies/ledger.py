@@ -38,7 +38,7 @@ class Gaussian:
         """The attendees of the next release, by Poisson sampling. Draw afresh for each."""
         return np.flatnonzero(self.rng.random(people) < self.sample_rate)
 
-    def release(self, total: NDArray[Any], clip: float) -> NDArray[np.float64]:
+    def release(self, total: NDArray[Any] | float, clip: float) -> NDArray[np.float64]:
         """Noises a sum, which no one attendee may move by more than `clip` in Euclidean norm."""
         if self.steps_left < 1:
             raise BudgetSpent("Every release that was paid for has been made.")
@@ -96,12 +96,6 @@ class Ledger:
             entry["steps"] * _step_divergence(entry["noise_multiplier"], entry["sample_rate"])
             for entry in self._entries
         )
-
-
-def clipped_sum(contributions: NDArray[Any], clip: float) -> NDArray[np.float64]:
-    """Adds up the rows, one an attendee, after shortening each to a norm of at most `clip`."""
-    rows = np.asarray(contributions, np.float64)
-    return (clip / np.maximum(np.linalg.norm(rows, axis=1), clip)) @ rows
 
 
 def _step_divergence(noise_multiplier: float, sample_rate: float) -> float:

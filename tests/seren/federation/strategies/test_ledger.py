@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from seren.federation.strategies.ledger import DELTA, EPSILON, BudgetSpent, Ledger, clipped_sum
+from seren.federation.strategies.ledger import DELTA, EPSILON, BudgetSpent, Ledger
 
 accountants = pytest.importorskip("opacus.accountants")
 
@@ -48,7 +48,3 @@ def test_unseeded_ledgers_draw_different_noise():
 def test_a_release_cannot_be_free(share):
     with pytest.raises(ValueError, match="above 0"):
         Ledger().spend("weights", share)
-
-
-def test_clipping_shortens_only_long_rows():
-    assert clipped_sum(np.array([[30, 40], [0, 1], [0, 0]]), 5) == pytest.approx([3, 5])
