@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('core', '0001_initial'),
+        ('insights', '0001_initial'),
     ]
 
     operations = [
@@ -17,20 +18,6 @@ class Migration(migrations.Migration):
                 ('event', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='core.event')),
                 ('ledger', models.JSONField(null=True)),
                 ('allows_no_noise', models.BooleanField(default=False, help_text='For a population file only.')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Sent',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('round', models.PositiveIntegerField(help_text='0 for a handshake.')),
-                ('kind', models.CharField(max_length=10)),
-                ('facts', models.JSONField()),
-                ('arrays', models.BinaryField(help_text='An .npz file.')),
-                ('numbers', models.PositiveIntegerField(help_text='How many the arrays hold.')),
-                ('size', models.PositiveIntegerField()),
-                ('epsilon', models.FloatField(help_text="The event's total once this had left.")),
-                ('sent_at', models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
@@ -50,6 +37,22 @@ class Migration(migrations.Migration):
                 ('results', models.JSONField(null=True)),
                 ('tree', models.JSONField(default=list, help_text="The export's topics.csv.")),
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='federation_runs', to='core.event')),
+                ('export', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='insights.syntheticexport')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Sent',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('round', models.PositiveIntegerField(help_text='0 for a handshake.')),
+                ('kind', models.CharField(max_length=10)),
+                ('facts', models.JSONField()),
+                ('arrays', models.BinaryField(help_text='An .npz file.')),
+                ('numbers', models.PositiveIntegerField(help_text='How many the arrays hold.')),
+                ('size', models.PositiveIntegerField()),
+                ('epsilon', models.FloatField(help_text="The event's total once this had left.")),
+                ('sent_at', models.DateTimeField(auto_now_add=True)),
+                ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sent', to='federation.run')),
             ],
         ),
     ]
