@@ -91,6 +91,7 @@ def _delete_what_has_no_noise(event: Event) -> None:
     FileAudit.objects.filter(event=event).delete()
     event.artifacts.filter(kind__in=[CLICKS, OFFERED]).delete()
     event.synthetic_exports.filter(pk__in=event.federation_runs.values("export")).delete()
+    event.federation_runs.all().delete()  # A population may have been sent without noise.
 
 
 def _remind(event: Event) -> None:
