@@ -146,7 +146,7 @@ def bridges(seeds: list[int], pinned: int) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["speed", "bridges"])
+    parser.add_argument("part", nargs="?", choices=["speed", "bridges"], default="speed")
     parser.add_argument("--people", type=int, nargs="+", default=[200, 10_000, 20_000])
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1])
     parser.add_argument("--pinned", type=int, default=0)
