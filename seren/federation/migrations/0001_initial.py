@@ -50,7 +50,7 @@ class Migration(migrations.Migration):
                 ('arrays', models.BinaryField(help_text='An .npz file.')),
                 ('numbers', models.PositiveIntegerField(help_text='How many the arrays hold.')),
                 ('size', models.PositiveIntegerField()),
-                ('epsilon', models.FloatField(help_text="The event's total once this had left.")),
+                ('spent', models.FloatField(help_text='The share of the budget that was gone once this had left.')),
                 ('sent_at', models.DateTimeField(auto_now_add=True)),
                 ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sent', to='federation.run')),
             ],
