@@ -13,7 +13,7 @@ PEOPLE = range(101, 141)
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Runs a task in a folder with no truth in it. Odd and even numbers keep to their own."""
-    monkeypatch.setattr(softmax, "STEPS", 20)
+    monkeypatch.setattr(softmax, "MOST_STEPS", 20)
 
     def run_task(task, liked=lambda person: [person % 2, person % 2 + 2]):
         for name, rows in {
