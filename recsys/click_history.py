@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 from django.db.models import F, QuerySet
+from django.utils.crypto import salted_hmac
 
 from recsys.campaigns import campaigns_of
 from recsys.clicks.data import Clicks
@@ -53,7 +54,7 @@ class Cast:
         items = campaigns_of(event).annotate(image=F("picture")).order_by("pk")
         offers = items.values_list("pk", "topics", "image", "url", "text")
         return cls(
-            {card[0]: Person(*card) for card in cards},
+            {pk: Person(attendee_key(pk), *card) for pk, *card in cards},
             {
                 pk: Campaign(topics, image is not None, bool(url), bool(text), pk)
                 for pk, topics, image, url, text in offers
@@ -79,6 +80,16 @@ class Cast:
         )
 
 
+def attendee_key(pk: int) -> int:
+    """It decides who is held out, which has to be as good as a secret toss of a coin.
+
+    Ids are dealt in turn. By them, one more sign-up would change the sides of all who came later,
+    in a pattern that anyone could work out and that the noise does not cover.
+    """
+    digest = salted_hmac("held-out attendees", str(pk), algorithm="sha256").digest()
+    return int.from_bytes(digest[:8], signed=True)
+
+
 def event_clicks(event: Event) -> Clicks:
     """The rows that federation may learn from. A row depends on nobody but its own attendee."""
     cast = Cast.of(event, included_attendees(event))
@@ -93,4 +104,4 @@ def views_of(event: Event) -> list[View]:
 
 
 def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", " ".join(name.casefold().split()))
+    return unicodedata.normalize("NFC", " ".join(name.casefold().split()))

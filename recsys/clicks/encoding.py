@@ -19,7 +19,7 @@ NUMBERS = 9
 
 @dataclass(frozen=True)
 class Person:
-    """What an attendee's public card says. `key` lasts, as a primary key does."""
+    """What an attendee's public card says. `key` lasts, and decides if they are held out."""
 
     key: int
     pins: Sequence[int] = ()

@@ -4,7 +4,7 @@ import secrets
 from typing import Any
 
 from privacy.release import release
-from recsys.click_history import event_clicks, views_of
+from recsys.click_history import attendee_key, event_clicks, views_of
 from recsys.click_models import offer_model
 from recsys.clicks.data import Arrays, Clicks
 from recsys.clicks.dlrm import initial_weights, predict
@@ -45,10 +45,16 @@ class ClickCourse:
         return ClickLearner(training, self._held_out, secrets.randbits(32))
 
     def keep(self, run: Run, outcome: Outcome) -> dict[str, Any]:
-        if outcome.kept != "local":  # The event's worker trains that one by itself.
-            offer_model(self._event, outcome.weights, is_noised=outcome.kept == "fedavg")
+        # The worker trains the local model by itself. A few held-out people may have preferred it
+        # by luck, so the shared one still gets its chance as more clicks come in.
+        offered = "fedavg" if outcome.kept == "local" else outcome.kept
+        offer_model(self._event, outcome.models[offered], is_noised=offered == "fedavg")
         judges = set(self._held_out.attendees.tolist())
-        views = [(v.person, v.updated_at, v) for v in views_of(self._event) if v.person in judges]
+        views = [
+            (view.person, view.updated_at, view)
+            for view in views_of(self._event)
+            if attendee_key(view.person) in judges
+        ]
         shown = release(self._event, "federation", views, lambda _: self._summary(run, outcome))
         if shown.value and shown.value["run"] == run.pk:
             return {**shown.value, "people": shown.people}

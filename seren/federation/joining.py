@@ -18,7 +18,7 @@ from seren.federation.invitations import Invitation
 from seren.federation.letters import Garbled, Kind, Letter
 from seren.federation.models import Run
 from seren.federation.strategies.coordinator import misfit
-from seren.federation.strategies.ledger import EPSILON, Ledger
+from seren.federation.strategies.ledger import Ledger
 from seren.federation.strategies.member import Member
 from seren.federation.terms import Terms
 
@@ -121,7 +121,7 @@ class _Part:
         self._send(number, answer, ledger.to_json() if ledger else self._stored)
         self.update(round=number)
         did = "sent an update" if update else "sent nothing, for lack of attendees or of budget"
-        cost = f"ε = {ledger.epsilon:.2f} of {EPSILON:g}" if ledger else "no noise"
+        cost = f"{ledger.spent:.0%} of the budget spent" if ledger else "no noise"
         self._say(f"Round {number} of {self._terms.rounds}: {did} ({cost}).")
 
     def _send(self, number: int, letter: Letter, ledger: membership.StoredLedger) -> None:

@@ -17,7 +17,7 @@ from seren.federation.letters import Letter
 from seren.federation.models import Run, SendingBudget, Sent
 
 RECORD_BYTES = 512 * 2**20
-"""The most that an event's sent messages take up. Then it stops sending, and forgets none."""
+"""Once an event's sent messages take up this much, it stops sending, and forgets none."""
 _ROW_BYTES = 1024
 
 StoredLedger = dict[str, Any] | None
@@ -48,6 +48,10 @@ def tree_of(event: Event) -> list[Leaf]:
 
 def require_permission(event: Event, *, private: bool) -> None:
     """Asks the database, since the organiser may have changed their mind."""
+    if Event.objects.filter(pk=event.pk).exclude(erased_at=None).exists():
+        raise NotAllowed(
+            "erased", _("This event's data has been erased, so it joins no more runs.")
+        )
     if not Event.objects.filter(pk=event.pk, federates=True).exists():
         raise NotAllowed(
             "switched_off",
@@ -76,22 +80,22 @@ def record(
             )
         budget.ledger = after
         budget.save()
-    arrays = io.BytesIO()
-    np.savez(arrays, allow_pickle=False, **letter.arrays)
-    size = _ROW_BYTES + arrays.tell() + len(json.dumps(letter.facts))
-    if stored_bytes(run.event) + size > RECORD_BYTES:
+    # Without this letter's size, or leaving would tell something of a letter that was not paid for.
+    if stored_bytes(run.event) >= RECORD_BYTES:
         raise Conflict(
             "record_full",
             _("The record of sent messages is full. The organiser can delete it, under Insights."),
         )
+    arrays = io.BytesIO()
+    np.savez(arrays, allow_pickle=False, **letter.arrays)
     run.sent.create(
         round=number,
         kind=letter.kind,
         facts=letter.facts,
         arrays=arrays.getvalue(),
         numbers=sum(array.size for array in letter.arrays.values()),
-        size=size,
-        epsilon=budget.ledger["epsilon"] if budget.ledger else 0,
+        size=_ROW_BYTES + arrays.tell() + len(json.dumps(letter.facts)),
+        spent=budget.ledger["spent"] if budget.ledger else 0,
     )
 
 

@@ -62,7 +62,7 @@ class Sent(models.Model):
     arrays = models.BinaryField(help_text="An .npz file.")
     numbers = models.PositiveIntegerField(help_text="How many the arrays hold.")
     size = models.PositiveIntegerField()
-    epsilon = models.FloatField(help_text="The event's total once this had left.")
+    spent = models.FloatField(help_text="The share of the budget that was gone once this had left.")
     sent_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ from privacy.device.stores import MemoryStore
 from recsys import click_training, slot
 from recsys.campaigns import save_campaign
 from recsys.changes import TRAIN_CLICKS, clicks_changed
-from recsys.click_history import Tree, event_clicks
+from recsys.click_history import Tree, attendee_key, event_clicks
 from recsys.click_models import CLICKS, ClickModel, latest_verdict, offer_model
 from recsys.clicks.dlrm import initial_weights
 from recsys.clicks.encoding import features
@@ -24,7 +24,8 @@ from tests.support.stack import wait_for
 
 
 @pytest.fixture
-def event(db, monkeypatch):
+def event(db, monkeypatch, settings):
+    settings.SECRET_KEY = "It decides who is held out."
     monkeypatch.setattr(click_training.secrets, "randbits", lambda bits: 0)
     event = make_event()
     event.dull, event.liked = (make_campaign(event, topics=[t]) for t in topic_ids(event)[:2])
@@ -177,12 +178,25 @@ def test_federation_gets_the_included_alone_in_an_order_that_others_share(db):
         campaign = make_campaign(event, topics=pins)
         browse(told + left + make_crowd(event, 1), [campaign], lambda *_: 1, views=2)
         clicks = event_clicks(event)
-        assert clicks.attendees.tolist() == [told[0].pk] * 2
+        assert clicks.attendees.tolist() == [attendee_key(told[0].pk)] * 2
         return clicks.numbers, clicks.categories["pins"], clicks.categories["topics"]
 
     shouted = [(area.upper(), name.upper()) for area, name in reversed(TREE)]
     np.testing.assert_equal(rows(TREE), rows(shouted))
     assert len(event_clicks(make_event())) == 0
+
+
+def test_who_is_held_out_cannot_be_told_without_the_secret_key(event, settings):
+    browse(make_crowd(event, 100, told_of_federation=True), [event.dull], lambda *_: 0.5, views=1)
+
+    def sides():
+        clicks = event_clicks(event)
+        return np.isin(clicks.attendees, clicks.split()[1].attendees).tolist()
+
+    before = sides()
+    assert sides() == before
+    settings.SECRET_KEY = "Another installation's."
+    assert sides() != before
 
 
 def test_the_slow_worker_learns_from_clicks(stack):

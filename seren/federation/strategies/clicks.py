@@ -1,6 +1,6 @@
 """The click model as a learner, and the plan by which it is federated."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import torch
 
@@ -8,7 +8,7 @@ from recsys.clicks import training
 from recsys.clicks.data import Arrays, Clicks, Features
 from recsys.clicks.direct_path import CLIP, DirectPath
 from recsys.clicks.dlrm import Batch, initial_weights
-from seren.federation.strategies.ledger import Gaussian
+from seren.federation.strategies.ledger import Release
 from seren.federation.strategies.plan import Plan
 
 ROUNDS = 20
@@ -52,14 +52,14 @@ class ClickLearner:
         self._direct = DirectPath(clicks)
         self._rng = torch.Generator().manual_seed(seed)
 
-    def train(self, weights: Arrays, strategy: str) -> Arrays:
+    def train(self, weights: Arrays) -> Arrays:
         if not self.rows:
             return weights
         return next(training.epochs(weights, self._batch, self._rng, self.start, ROUND_FIRMNESS))
 
-    def train_privately(self, weights: Arrays, people: int, pay: Callable[..., Gaussian]) -> Arrays:
+    def train_privately(self, weights: Arrays, people: int, release: Release) -> Arrays:
         """One step down the gradient of all attendees."""
-        total = pay().release(self._direct.clipped_gradient(weights), CLIP)
+        total = release(self._direct.clipped_gradient(weights), CLIP)
         return self._direct.descend(weights, total, people)
 
     def fit(self, weights: Arrays, frozen: Collection[str]) -> Arrays:

@@ -6,8 +6,7 @@ opacus at one order, fixed beforehand. They add up, so a cost is a plain share o
 stopping at the whole is sound even when later costs depend on earlier results (Feldman and Zrnic).
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -20,30 +19,13 @@ DELTA = 1e-5
 ORDER = 6  # The whole order that allows the least noise at this ε and δ.
 _ROUNDING = 1e-9
 
+Total = NDArray[Any] | float
+Release = Callable[[Total, float], NDArray[np.float64]]
+"""`Ledger.release`, with its name and its price filled in."""
+
 
 class BudgetSpent(Exception):
     """The release would take the member past ε, so it was not made."""
-
-
-@dataclass
-class Gaussian:
-    """The right to a number of releases, which have been paid for."""
-
-    noise_multiplier: float
-    sample_rate: float
-    steps_left: int
-    rng: np.random.Generator
-
-    def sample(self, people: int) -> NDArray[np.intp]:
-        """The attendees of the next release, by Poisson sampling. Draw afresh for each."""
-        return np.flatnonzero(self.rng.random(people) < self.sample_rate)
-
-    def release(self, total: NDArray[Any] | float, clip: float) -> NDArray[np.float64]:
-        """Noises a sum, which no one attendee may move by more than `clip` in Euclidean norm."""
-        if self.steps_left < 1:
-            raise BudgetSpent("Every release that was paid for has been made.")
-        self.steps_left -= 1
-        return total + self.rng.normal(0, self.noise_multiplier * clip, np.shape(total))
 
 
 class Ledger:
@@ -65,45 +47,41 @@ class Ledger:
 
     @property
     def epsilon(self) -> float:
-        """The ε, at `DELTA`, of all releases so far."""
+        """A bound at `DELTA`. It is tight for the whole budget, and far too high for a little."""
         return _epsilon(self._divergence()) if self._entries else 0.0
 
     def can_afford(self, share: float) -> bool:
         return self.spent + share * (1 - _ROUNDING) <= 1
 
-    def spend(self, what: str, share: float, steps: int = 1, sample_rate: float = 1) -> Gaussian:
-        """Pays a share of the whole budget for so many releases, or raises `BudgetSpent`."""
-        if not (share > 0 and steps > 0 and 0 < sample_rate <= 1):
-            raise ValueError("A release needs a share and steps above 0, and a rate up to 1.")
+    def release(self, what: str, share: float, total: Total, clip: float) -> NDArray[np.float64]:
+        """Noises a sum, which no one attendee may move by more than `clip` in Euclidean norm.
+
+        It pays a share of the whole budget for that, or raises `BudgetSpent`.
+        """
+        if not share > 0:
+            raise ValueError("A release needs a share above 0.")
         if not self.can_afford(share):
             raise BudgetSpent(f"Sending {what} would take this event past ε = {EPSILON:g}.")
-        noise = _noise_multiplier(share * (1 - 2 * _ROUNDING) / steps, sample_rate)
-        kind = {"what": what, "noise_multiplier": noise, "sample_rate": sample_rate}
-        entry = next((entry for entry in self._entries if kind.items() <= entry.items()), None)
-        if entry:
-            entry["steps"] += steps
+        noise = _noise_multiplier(share * (1 - 2 * _ROUNDING))
+        kind = {"what": what, "noise_multiplier": noise}
+        if entry := next((e for e in self._entries if kind.items() <= e.items()), None):
+            entry["steps"] += 1
         else:
-            self._entries.append(kind | {"steps": steps})
-        return Gaussian(noise, sample_rate, steps, self._rng)
+            self._entries.append(kind | {"steps": 1})
+        return total + self._rng.normal(0, noise * clip, np.shape(total))
 
     def to_json(self) -> dict[str, Any]:
-        """`epsilon` and `spent` are for pages, which can then show them without opacus."""
-        entries = [dict(entry) for entry in self._entries]
-        return {"epsilon": self.epsilon, "delta": DELTA, "spent": self.spent, "entries": entries}
+        """`spent` is for pages, which can then show it without opacus."""
+        return {"spent": self.spent, "entries": [dict(entry) for entry in self._entries]}
 
     def _divergence(self) -> float:
-        return sum(
-            entry["steps"] * _step_divergence(entry["noise_multiplier"], entry["sample_rate"])
-            for entry in self._entries
-        )
+        return sum(e["steps"] * _step_divergence(e["noise_multiplier"]) for e in self._entries)
 
 
-def _step_divergence(noise_multiplier: float, sample_rate: float) -> float:
+def _step_divergence(noise_multiplier: float) -> float:
     from opacus.accountants.analysis.rdp import compute_rdp
 
-    return float(
-        compute_rdp(q=sample_rate, noise_multiplier=noise_multiplier, steps=1, orders=[ORDER])[0]
-    )
+    return float(compute_rdp(q=1, noise_multiplier=noise_multiplier, steps=1, orders=[ORDER])[0])
 
 
 def _epsilon(divergence: float) -> float:
@@ -120,6 +98,6 @@ def _whole_budget() -> float:
 
 
 @cache
-def _noise_multiplier(share: float, sample_rate: float) -> float:
+def _noise_multiplier(share: float) -> float:
     allowed = share * _whole_budget()
-    return float(brentq(lambda noise: _step_divergence(noise, sample_rate) - allowed, 0.05, 1e6))
+    return float(brentq(lambda noise: _step_divergence(noise) - allowed, 0.05, 1e6))

@@ -46,8 +46,6 @@ class Member:
         if plan.private != (ledger is not None):
             raise ValueError("The member and the federation disagree on whether to add noise.")
         self.learner, self.plan, self.ledger = learner, plan, ledger
-        self.losses: list[float | None] = []
-        """The shared model's exact held-out loss in each round, for this member's eyes only."""
         self._opening = plan.opening(learner.start)
         self._apfl = Apfl(learner)
         self._fedper = learner.start
@@ -58,11 +56,11 @@ class Member:
     def respond(self, shared: Arrays) -> Update | None:
         """None if it has too few attendees, or no budget left. Store the ledger either way."""
         model = self._whole(shared)
-        self.losses.append(self.learner.loss(model))
-        self._remember(shared, self.losses[-1])
+        loss = self.learner.loss(model)
+        self._remember(shared, loss)
         self._apfl.step(model)
         if self.ledger is None:
-            return self._exact_update(shared, model)
+            return self._exact_update(shared, model, loss)
         return self._noisy_update(shared, model, self.ledger)
 
     def finish(self, shared: Arrays) -> Outcome:
@@ -91,14 +89,14 @@ class Member:
         ):
             self._best = _Round(loss, shared, copy(self._apfl), self._fedper)
 
-    def _exact_update(self, shared: Arrays, model: Arrays) -> Update | None:
+    def _exact_update(self, shared: Arrays, model: Arrays, loss: float | None) -> Update | None:
         if not self.learner.rows:
             return None
-        trained = self.learner.train(model, "fedavg")
-        self._fedper = self.learner.train(self._with_own_head(shared), "fedper")
+        trained = self.learner.train(model)
+        self._fedper = self.learner.train(self._with_own_head(shared))
         arrays = {name: trained[name] for name in self.plan.shared}
         arrays |= {FEDPER + name: self._fedper[name] for name in self.plan.base}
-        metrics = {} if (loss := self.losses[-1]) is None else {"loss": loss}
+        metrics = {} if loss is None else {"loss": loss}
         return Update(self._shortened(arrays, shared), self.learner.rows, metrics)
 
     def _noisy_update(self, shared: Arrays, model: Arrays, ledger: Ledger) -> Update | None:
@@ -112,16 +110,15 @@ class Member:
         if self._noisy_people is None:
             if not ledger.can_afford(count_price + price):
                 return None
-            noise = ledger.spend("the number of attendees", count_price)
-            self._noisy_people = round(float(noise.release(self.learner.people, clip=1)))
+            count = ledger.release("the number of attendees", count_price, self.learner.people, 1)
+            self._noisy_people = round(float(count))
         people = self._noisy_people
         is_done = self._paid_rounds == self.plan.rounds or not ledger.can_afford(price)
         if people < FEWEST_PEOPLE or is_done:
             return None
         self._paid_rounds += 1
-        trained = self.learner.train_privately(
-            model, people, partial(ledger.spend, "weights", price)
-        )
+        release = partial(ledger.release, "weights", price)
+        trained = self.learner.train_privately(model, people, release)
         return Update(self._shortened({name: trained[name] for name in shared}, shared), people)
 
     def _whole(self, shared: Arrays) -> Arrays:

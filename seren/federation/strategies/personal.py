@@ -19,7 +19,7 @@ class Apfl:
         """Trains the mixture, and moves the personal model by its part of that change."""
         self._learn_alpha(shared)
         mixture = mix(self._personal, shared, self.alpha)
-        trained = self.learner.train(mixture, "apfl")
+        trained = self.learner.train(mixture)
         self._personal = {
             name: array + self.alpha * (trained[name] - mixture[name])
             for name, array in self._personal.items()

@@ -1,13 +1,13 @@
 """What the coordinator and the members agree on, and what passes between them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
 
 from recsys.clicks.data import Arrays
-from seren.federation.strategies.ledger import Gaussian
+from seren.federation.strategies.ledger import Release
 
 FEDPER = "fedper/"
 """Starts the names of FedPer's own base layers, which travel only where there is no noise."""
@@ -67,15 +67,15 @@ class Learner(Protocol):
     people: int
     """How many rows it trains on, and of how many attendees."""
 
-    def train(self, weights: Arrays, strategy: str) -> Arrays:
-        """One round's training, without noise. Keep any optimiser state apart by `strategy`."""
+    def train(self, weights: Arrays) -> Arrays:
+        """One round's training, without noise."""
 
-    def train_privately(self, weights: Arrays, people: int, pay: Callable[..., Gaussian]) -> Arrays:
+    def train_privately(self, weights: Arrays, people: int, release: Release) -> Arrays:
         """One round's training, which returns at least the shared arrays.
 
-        Call `pay(steps=1, sample_rate=1)` once. The result may depend on the rows only through
-        the releases of what it returns, and on no state that the other methods touch. `people`
-        is a noisy count, which is safe to divide by.
+        Call `release` once. The result may depend on the rows only through what that returns,
+        and on no state that the other methods touch. `people` is a noisy count, which is safe
+        to divide by.
         """
 
     def fit(self, weights: Arrays, frozen: Collection[str]) -> Arrays:

@@ -39,10 +39,10 @@ class GanLearner:
         self._judge = Moments.of(table, held_out) if len(held_out) else None
         self._rng = np.random.default_rng(seed)
 
-    def train(self, weights: Arrays, strategy: str) -> Arrays:
+    def train(self, weights: Arrays) -> Arrays:
         return self._trained(weights, STEPS_A_ROUND, ())
 
-    def train_privately(self, weights: Arrays, people: int, pay: object) -> Arrays:
+    def train_privately(self, weights: Arrays, people: int, release: object) -> Arrays:
         raise TypeError("This learner has no bounded sensitivity. Use `NoisyLearner`.")
 
     def fit(self, weights: Arrays, frozen: Collection[str]) -> Arrays:

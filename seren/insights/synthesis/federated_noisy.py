@@ -8,13 +8,13 @@ sampled by their flags or interpolated for a gradient penalty: each would let on
 what others contribute.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import numpy as np
 import torch
 
 from recsys.clicks.data import Arrays
-from seren.federation.strategies.ledger import Gaussian
+from seren.federation.strategies.ledger import Release
 from seren.insights.synthesis import ctgan
 from seren.insights.synthesis.columns import Array
 from seren.insights.synthesis.drawing import Model
@@ -49,15 +49,15 @@ class NoisyLearner:
         self._features = summed_features(table, encoded)
         self._judge = Moments.of(table, held_out) if len(held_out) else None
 
-    def train(self, weights: Arrays, strategy: str) -> Arrays:
+    def train(self, weights: Arrays) -> Arrays:
         return _added(weights, CRITIC, self._features / max(self.people, 1))
 
-    def train_privately(self, weights: Arrays, people: int, pay: Callable[..., Gaussian]) -> Arrays:
-        return _added(weights, CRITIC, pay().release(self._features, CLIP) / people)
+    def train_privately(self, weights: Arrays, people: int, release: Release) -> Arrays:
+        return _added(weights, CRITIC, release(self._features, CLIP) / people)
 
     def fit(self, weights: Arrays, frozen: Collection[str]) -> Arrays:
         if CRITIC not in frozen or not self.rows:
-            return self.train(weights, "local")
+            return self.train(weights)
         lacking = self._encoded.mean(axis=0) - self._moments(weights).shares
         heads = (_added(weights, HEAD, size * lacking) for size in _HEAD_SIZES)
         return min(heads, key=lambda head: self.loss(head) or 0)

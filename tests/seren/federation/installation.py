@@ -1,8 +1,10 @@
 """Runs inside an installation of its own: `seed`, `admin`, or any `seren` command, watched."""
 
+import gc
 import json
 import os
 import re
+import signal
 import sys
 from pathlib import Path
 
@@ -57,12 +59,22 @@ def watch(event, arguments):
         os._exit(99)
 
 
+def let_pune_fall_silent(_signal, _frame):
+    """Makes its last heartbeat older, so that nobody waits for the coordinator to miss the next."""
+    from seren.federation.flower.link import Link
+    from seren.federation.flower.node import SEAT_HELD_SECONDS
+
+    link = next(thing for thing in gc.get_objects() if type(thing) is Link)
+    link._state.nodes[link._nodes["pune"]].online_until -= SEAT_HELD_SECONDS
+
+
 if __name__ == "__main__":
     if helper := {"seed": seed, "admin": admin}.get(sys.argv[1]):
         django.setup()
         helper(*sys.argv[2:])
     else:
         sys.addaudithook(watch)
+        signal.signal(signal.SIGUSR1, let_pune_fall_silent)
         from seren.cli import main
 
         main()

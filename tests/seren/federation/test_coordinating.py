@@ -1,5 +1,8 @@
 """The real coordinator, against members that follow a script."""
 
+import time
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -7,6 +10,7 @@ pytest.importorskip("flwr", reason="It needs .[federation].")
 
 
 from seren.core.errors import Conflict
+from seren.federation import coordinating
 from seren.federation.coordinating import Coordination, Patience
 from seren.federation.flower.node import Node
 from seren.federation.journal import Journal
@@ -17,6 +21,7 @@ from tests.support.factories import TREE
 from tests.support.stack import wait_for
 
 BIAS = "direct.bias"
+DEADLINE = 60
 
 
 def honest(letter):
@@ -36,10 +41,10 @@ def play(invitation, answer=honest, schema=None):
     return letter
 
 
-def coordinate(hub, rounds, lines, deadline=60, wait=60):
+def coordinate(hub, rounds, lines, wait=60):
     terms = Terms(CLICKS, canonical(TREE), rounds)
     journal = Journal(hub.keyring.folder, terms)
-    Coordination(hub.link, terms, journal, Patience(deadline, wait), lines.append).run()
+    Coordination(hub.link, terms, journal, Patience(DEADLINE, wait), lines.append).run()
     return [line for line in lines if line.startswith("Round")]
 
 
@@ -65,11 +70,15 @@ def test_bad_updates_are_rejected_and_each_round_goes_on(hub):
     assert 0.1 < a.result().arrays[BIAS] == b.result().arrays[BIAS] < 2
 
 
-def test_a_slow_member_holds_up_one_round_and_is_then_asked_again(hub):
-    lines = []
+def test_a_slow_member_holds_up_one_round_and_is_then_asked_again(hub, monkeypatch):
+    lines, skipped = [], []
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + sum(skipped), sleep=time.sleep)
+    monkeypatch.setattr(coordinating, "time", clock)
 
     def slow(letter):
         if letter.facts["round"] == 1:
+            wait_for(lambda: list(hub.link._questions) == ["c"])  # The others have answered.
+            skipped.append(DEADLINE)
             wait_for(lambda: any(line.startswith("Round 2") for line in lines))
         return honest(letter)
 
@@ -81,7 +90,7 @@ def test_a_slow_member_holds_up_one_round_and_is_then_asked_again(hub):
     hub.start(play, hub.invitations["a"], waits_for_c)
     hub.start(play, hub.invitations["b"])
     c = hub.start(play, hub.invitations["c"], slow)
-    first, second, _third, fourth = coordinate(hub, 4, lines, deadline=3)
+    first, second, _third, fourth = coordinate(hub, 4, lines)
     assert "learned from a, b. c missed the deadline" in first
     assert second.endswith("learned from a, b.")
     assert fourth.endswith("learned from a, b, c.")

@@ -14,6 +14,8 @@ pytest.importorskip("flwr", reason="It needs .[federation].")
 
 from django.core.management import CommandError, call_command
 
+from recsys.click_models import OFFERED
+from seren.core.artifacts.versions import load_current
 from seren.core.errors import Refusal
 from seren.core.formats.safe_csv import write_csv
 from seren.federation import click_course, joining, membership, population_course
@@ -24,6 +26,7 @@ from seren.federation.strategies.ledger import Ledger
 from seren.federation.strategies.member import Member
 from seren.federation.terms import CLICKS, CTGAN, Terms, canonical
 from seren.insights.synthesis import federated_noisy
+from seren.people.erasure import erase_personal_data
 from tests.seren.federation.planting import add_clickers, make_clicking_event
 from tests.support.factories import TREE, make_organiser
 from tests.support.stack import wait_for
@@ -94,7 +97,7 @@ def test_the_budget_holds_across_runs_whatever_the_coordinator_asks(join, event)
     fourth = join(hello(), train(1))
     sent = [[bool(a.arrays) for a in run.arrived[1:]] for run in (first, second, third, fourth)]
     assert sent == [[True], [False], [True, True], [False]]
-    assert 3.5 < membership.budget_of(event).ledger["epsilon"] <= 4
+    assert 3.5 < Ledger(membership.budget_of(event).ledger).epsilon <= 4
 
 
 def test_updates_have_fresh_noise_and_the_handshake_depends_on_nobody(join, event):
@@ -127,9 +130,17 @@ def test_turning_it_off_stops_an_update_that_is_ready(join, event, monkeypatch):
     assert len(run.arrived) == Sent.objects.count() == 1
 
 
+def test_the_end_of_retention_stops_a_run_and_keeps_its_budget(join, event, monkeypatch):
+    join(hello(), train(1))
+    during_training(monkeypatch, lambda: erase_personal_data(event))
+    assert "has been erased" in join(hello(budget_share=0.1), train(1)).error
+    assert not event.federation_runs.exists()
+    assert membership.budget_of(event).ledger["spent"] == pytest.approx(0.515)
+
+
 def test_of_two_joins_at_once_only_one_spends(join, event, monkeypatch):
     def other_join_sends():
-        (ledger := Ledger()).spend("weights", 0.9)
+        (ledger := Ledger()).release("weights", 0.9, 0, clip=1)
         membership.record(event.federation_runs.get(), 1, train(1), None, ledger.to_json())
 
     during_training(monkeypatch, other_join_sends)
@@ -140,7 +151,7 @@ def test_of_two_joins_at_once_only_one_spends(join, event, monkeypatch):
 
 
 def test_a_full_record_stops_the_sending(join, monkeypatch):
-    monkeypatch.setattr(membership, "RECORD_BYTES", 3000)
+    monkeypatch.setattr(membership, "RECORD_BYTES", 1)
     run = join(hello(), train(1))
     assert "record of sent messages is full" in run.error
     assert len(run.arrived) == 1
@@ -207,6 +218,14 @@ def test_an_event_without_clicks_is_offered_the_shared_model(join, event):
     assert join(hello(), Letter(Kind.RESULT, arrays=learned)).error == ""
     assert event.artifacts.get().settings["is_noised"]
     assert "at least 10" in event.federation_runs.get().results["withheld"]
+
+
+def test_the_shared_model_keeps_its_chance_when_the_local_one_wins(join, event, monkeypatch):
+    finish = Member.finish
+    monkeypatch.setattr(Member, "finish", lambda *given: replace(finish(*given), kept="local"))
+    assert join(hello(), Letter(Kind.RESULT, arrays=OPENING | {BIAS: np.float32([-2])})).error == ""
+    weights, settings = load_current(event, OFFERED)
+    assert (weights[BIAS], settings["is_noised"]) == (-2, True)
 
 
 def test_changing_the_tree_stops_a_run(event):

@@ -88,6 +88,7 @@ def test_three_installations_train_together_and_one_is_killed(launch, tmp_path):
             path.write_text(json.dumps({**json.loads(path.read_text()), "address": str(address)}))
             members[name] = launch(name, "federate", "--event", "conf", path, port=address.port)
         assert members["pune"].wait(PATIENCE) == -signal.SIGKILL
+        coordinator.send_signal(signal.SIGUSR1)
         admins = {"pune": launch("pune", "admin")}
         for name in ("oslo", "lima"):
             assert "Done." in finished(members[name])
@@ -104,12 +105,12 @@ def test_three_installations_train_together_and_one_is_killed(launch, tmp_path):
         assert tap.messages == shown[name]["sent"]
         assert "get-fab" not in tap.calls
     assert taps["oslo"].messages[0] == taps["lima"].messages[0]
-    after_two_rounds = re.search(r"Round 2 .*\((ε = .*)\)", members["oslo"].output())[1]
-    assert after_two_rounds in shown["pune"]["page"]
+    after_two_rounds = re.search(r"Round 2 .*\((\d+%)", members["oslo"].output())[1]
+    assert f"{after_two_rounds} spent" in shown["pune"]["page"]
     for name in ("oslo", "lima"):
         page = shown[name]["page"]
         assert len(shown[name]["sent"]) == 1 + ROUNDS
-        assert "ε = 4.00 of 4" in page
+        assert "100% spent" in page
         assert page.count(">Kept<") == 1
         assert float(re.search(r"FedAvg.*?<td>[\d.]+</td> <td>([\d.]+)", page)[1]) > 0.6  # AUC
 

@@ -11,7 +11,7 @@ from seren.federation.letters import Kind, Letter
 from seren.federation.models import Sent
 from tests.support.factories import TREE, make_attendees, make_event, make_organiser
 
-LEDGER = {"epsilon": 1.5, "spent": 0.25, "entries": []}
+LEDGER = {"spent": 0.25, "entries": []}
 
 
 @pytest.fixture
@@ -60,7 +60,8 @@ def test_it_says_how_to_install_the_extra(visit, monkeypatch):
 def test_a_message_can_be_read_and_downloaded_whole(visit, event):
     send(event, 2)
     first = Sent.objects.order_by("pk").first()
-    assert "25% spent</strong>: ε = 1.50 of 4" in visit().text
+    assert "25% spent.</strong> The whole budget is ε = 4," in visit().text
+    assert "<td>25%</td>" in visit().text
     page = visit(f"message/?id={first.pk}").text
     assert "0.14285715" in page
     assert "And 100 more" in page

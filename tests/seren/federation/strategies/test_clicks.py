@@ -5,7 +5,7 @@ from recsys.clicks.dlrm import predict
 from recsys.clicks.encoding import features
 from recsys.clicks.scores import beats_base_rate
 from seren.federation.strategies.clicks import ClickLearner, click_plan
-from seren.federation.strategies.ledger import EPSILON, Gaussian, Ledger
+from seren.federation.strategies.ledger import EPSILON, Ledger
 from seren.federation.strategies.member import Member
 from seren.federation.strategies.simulation import federate
 from tests.support.planted_clicks import AREAS, planted_clicks
@@ -37,11 +37,11 @@ def test_one_attendee_moves_no_release_of_any_round_by_more_than_its_clip(monkey
     """Personal models train between the rounds, and must leave no trace in what is sent."""
     releases, clicks = [], planted_clicks(40)
 
-    def record(self, total, clip):
+    def record(self, what, share, total, clip):
         releases.append(np.atleast_1d(total) / clip)
         return np.full(np.shape(total), 50.0)
 
-    monkeypatch.setattr(Gaussian, "release", record)
+    monkeypatch.setattr(Ledger, "release", record)
     someone = clicks.split()[0].attendees[0]
     sent = [answers(member_of(rows), 3) for rows in (clicks, clicks[clicks.attendees != someone])]
     moves = [np.linalg.norm(a - b) for a, b in zip(releases[:4], releases[4:], strict=True)]

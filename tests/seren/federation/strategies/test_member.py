@@ -19,7 +19,7 @@ class Point:
         self.seen, self.true = dict(zip(self.start, np.float32(seen), strict=True)), true
         self.rows = self.people = rows
 
-    def train(self, weights, strategy):
+    def train(self, weights):
         return {name: (array + self.seen[name]) / 2 for name, array in weights.items()}
 
     def fit(self, weights, frozen):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from seren.core.errors import Refusal
 from seren.federation.strategies.coordinator import Coordinator
-from seren.federation.strategies.ledger import EPSILON, Gaussian, Ledger
+from seren.federation.strategies.ledger import EPSILON, Ledger
 from seren.federation.strategies.member import Member
 from seren.federation.strategies.simulation import federate
 from seren.insights.synthesis import ctgan, drawing, federated_gan, federated_noisy
@@ -54,8 +54,7 @@ def share(people, *areas):
 def test_one_more_person_moves_the_release_by_at_most_the_clip(people, newcomer, place):
     def sent(people):
         learner = federated_noisy.NoisyLearner(TABLE, encode(people), encode(people), seed=0)
-        silent = Gaussian(0, 1, 1, np.random.default_rng(0))
-        weights = learner.train_privately(learner.start, 1, lambda: silent)
+        weights = learner.train_privately(learner.start, 1, lambda total, clip: total)
         return np.concatenate(list(weights.values()))
 
     moved = np.linalg.norm(sent([*people[:place], newcomer, *people[place:]]) - sent(people))
@@ -112,7 +111,7 @@ def test_an_owner_without_people_starts_like_the_others_and_can_finish(private):
 def test_an_owner_drops_copies_of_its_rare_rows_held_out_or_not():
     rare = [[one, other] for one in A for other in B]
     owner = Owner(TREE, rare + [C[:2]] * 30, False, seed=0)
-    weights = owner.learner.train(owner.learner.start, "fedavg")
+    weights = owner.learner.train(owner.learner.start)
     drawn = owner.draw(weights, 500)
     assert C[:2] in drawn
     assert not any(own in rare for own in drawn)
