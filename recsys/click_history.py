@@ -54,7 +54,7 @@ class Cast:
         items = campaigns_of(event).annotate(image=F("picture")).order_by("pk")
         offers = items.values_list("pk", "topics", "image", "url", "text")
         return cls(
-            {pk: Person(attendee_key(pk), *card) for pk, *card in cards},
+            {card[0]: Person(attendee_key(card[0]), *card[1:]) for card in cards},
             {
                 pk: Campaign(topics, image is not None, bool(url), bool(text), pk)
                 for pk, topics, image, url, text in offers

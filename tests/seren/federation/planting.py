@@ -18,7 +18,7 @@ PLANTED = {
 SPONSOR = "Marzipan Rockets"
 
 
-def make_clicking_event(organiser=None, people=120, seed=0, **fields):
+def make_clicking_event(organiser=None, people=200, seed=0, **fields):
     """People mostly open the campaigns on the topic that they pinned."""
     event = make_event(organiser, **fields)
     membership.switch(event, on=True)
