@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 OPTIONS = $(if $(filter-out 0,$(VENUE)),--venue) $(if $(PORT),--port $(PORT)) $(ARGS)
 BENCHMARKS := solver quality regressor sliders speed load interfaces recommend_report recommend_speed \
-	audit impute_report communities_report community_map noisy_crowd synthesize_report federation
+	audit impute_report communities_report community_map noisy_crowd synthesize_report federation \
+	first_forecast
 # On Linux, PyPI's torch brings gigabytes of CUDA, so its CPU build is tried first. That is skipped
 # with TORCH_INDEX= and wherever pip has been given sources of its own.
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu

@@ -51,13 +51,13 @@ def retrain(event_id: int, claim: Claim) -> None:
     candidates = []
     if last is None or last.step != step:
         progress = partial(_progress, claim, _("Learning from clicks"), 0)
-        candidates.append(_learn(tree, training, held_out, progress))
+        candidates.append(learn_model(tree, training, held_out, progress))
     if offer := load_current(event, OFFERED):
         weights, settings = offer
         its_tree = Tree(**settings["tree"])
         own_rows = split_for(its_tree)[0]
         veil = None if settings["is_noised"] else Veil.over(own_rows)
-        candidates.append(_levelled(ClickModel(weights, its_tree, veil, True), own_rows))
+        candidates.append(levelled(ClickModel(weights, its_tree, veil, True), own_rows))
 
     best, (error, beats) = min(((m, judge(m)) for m in candidates), key=lambda pair: pair[1][0])
     rival = ClickModel.current(event)
@@ -83,7 +83,7 @@ def retrain(event_id: int, claim: Claim) -> None:
         forecasts_outdated(event)
 
 
-def _learn(
+def learn_model(
     tree: Tree, training: Clicks, held_out: Clicks, progress: Callable[[float], None]
 ) -> ClickModel:
     veil = Veil.over(training)
@@ -95,10 +95,10 @@ def _learn(
         seed=secrets.randbits(32),
         progress=progress,
     )
-    return _levelled(ClickModel(weights, tree, veil), training)
+    return levelled(ClickModel(weights, tree, veil), training)
 
 
-def _levelled(model: ClickModel, training: Clicks) -> ClickModel:
+def levelled(model: ClickModel, training: Clicks) -> ClickModel:
     """Shifted so that it expects as many clicks as there were: events differ in base rate."""
     chances = predict(model.weights, model.view_of(training))
     odds = special.logit(chances.clip(1e-9, 1 - 1e-9))
@@ -119,7 +119,7 @@ def _margin(tree: Tree, clicks: Clicks, campaigns: np.ndarray, claim: Claim) -> 
         training, held_out = clicks[which % FOLDS != fold].split()
         if not len(training):
             return None
-        model = _learn(tree, training, held_out, progress)
+        model = learn_model(tree, training, held_out, progress)
         for campaign in range(fold, len(ids), FOLDS):
             unseen = clicks[which == campaign]
             forecast = predict(model.weights, model.view_of(unseen)).mean()
