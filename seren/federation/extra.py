@@ -3,8 +3,10 @@
 from importlib.util import find_spec
 
 from seren.core.errors import Conflict
+from seren.folders import IS_CHECKOUT
 
-HOW_TO_INSTALL = "pip install '.[federation]'"
+# Installing the other way would move the default data folder.
+HOW_TO_INSTALL = f"pip install {'--editable ' if IS_CHECKOUT else ''}'.[federation]'"
 
 
 def is_installed() -> bool:
