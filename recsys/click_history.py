@@ -1,6 +1,5 @@
 """What the random slot showed to whom, as the click model reads it. This loads no torch."""
 
-import unicodedata
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple, Self
@@ -14,6 +13,7 @@ from recsys.clicks.encoding import Campaign, Person, encode
 from recsys.models import Impression
 from recsys.spaces import indices
 from seren.core.events.federating import included_attendees
+from seren.core.formats.folding import fold
 from seren.core.models import Attendee, Event
 
 
@@ -36,7 +36,7 @@ class Tree:
     @classmethod
     def of(cls, event: Event) -> Self:
         topics = event.topics.exclude(position=None).values_list("area", "name", "pk")
-        leaves = sorted((_plain(area), _plain(name), pk) for area, name, pk in topics)
+        leaves = sorted((fold(area), fold(name), pk) for area, name, pk in topics)
         areas, names = [leaf[0] for leaf in leaves], [leaf[1] for leaf in leaves]
         return cls([leaf[2] for leaf in leaves], areas, names)
 
@@ -101,7 +101,3 @@ def views_of(event: Event) -> list[View]:
     return list(
         map(View._make, rows.values_list("pk", "attendee", "item", "clicked", "updated_at"))
     )
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.casefold().split()))

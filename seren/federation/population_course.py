@@ -7,6 +7,7 @@ from django.db import transaction
 
 from recsys.clicks.data import Arrays
 from seren.core.errors import Refusal
+from seren.core.formats.folding import fold
 from seren.core.models import Event
 from seren.federation.models import Run
 from seren.federation.strategies.member import Outcome
@@ -15,7 +16,7 @@ from seren.federation.terms import CTGAN, Terms, canonical
 from seren.insights.audits.exports import audited_export
 from seren.insights.audits.models import SyntheticExport
 from seren.insights.synthesis import federated
-from seren.insights.synthesis.columns import SEPARATOR, fold
+from seren.insights.synthesis.columns import SEPARATOR
 from seren.insights.synthetic.populations import PERSON, TOPICS, numbered, population_tree
 from seren.rehearsal.population import read_population
 

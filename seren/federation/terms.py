@@ -7,9 +7,9 @@ from typing import Any
 from privacy.audit import audit, safe_schema
 from seren.core.errors import Conflict, Refusal
 from seren.core.events.topics import check_tree_size
+from seren.core.formats.folding import fold
 from seren.core.formats.topic_trees import Leaf
 from seren.federation.letters import Garbled
-from seren.insights.synthesis.columns import fold
 
 CLICKS, CTGAN = "clicks", "ctgan"
 COLUMNS = {

@@ -1,12 +1,12 @@
 """A population: a tree of topics, and the true picks of people whom only the simulator sees."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from seren.core.formats.files import FormatError
+from seren.core.formats.folding import fold
 from seren.core.formats.tables import read_table
 from seren.core.formats.topic_trees import parse_tree
 
@@ -42,7 +42,7 @@ def _parse_people(data: bytes, tree: list[tuple[str, str]]) -> dict[str, list[st
     who, what = table.column("person"), table.column("topics")
     if who is None or what is None:
         raise FormatError("It needs the columns person and topics.")
-    known = {_key(topic): topic for _area, topic in tree}
+    known = {fold(topic): topic for _area, topic in tree}
     if len(known) < len(tree):
         raise FormatError("It names topics without their areas, so no two may share a name.")
     people: dict[str, list[str]] = {}
@@ -50,13 +50,9 @@ def _parse_people(data: bytes, tree: list[tuple[str, str]]) -> dict[str, list[st
         person, names = row.cell(who), [n for n in row.cell(what).split("|") if n.strip()]
         if not person or person in people:
             raise FormatError(f"The person on line {row.line} is blank, or is listed twice.")
-        if unknown := [name for name in names if _key(name) not in known]:
+        if unknown := [name for name in names if fold(name) not in known]:
             raise FormatError(f"The topic {unknown[0]!r} on line {row.line} is not in topics.csv.")
-        people[person] = list(dict.fromkeys(known[_key(name)] for name in names))
+        people[person] = list(dict.fromkeys(known[fold(name)] for name in names))
     if len(people) < 2:
         raise FormatError("It needs at least two people.")
     return people
-
-
-def _key(topic: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(topic.casefold().split()))

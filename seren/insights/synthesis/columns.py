@@ -1,13 +1,13 @@
 """The kinds of column, each of which turns its cells into a block of numbers and back."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from seren.core.formats.folding import fold
 from seren.insights.synthesis.notation import Notation
 
 Array = NDArray[np.float32]
@@ -17,11 +17,6 @@ OTHER = "(other)"
 SEPARATOR = "|"
 SPREAD = 4
 """A scalar of ±1 lies this many standard deviations from its mode."""
-
-
-def fold(cell: str) -> str:
-    """Equal for answers that differ only in letter case or spacing."""
-    return unicodedata.normalize("NFC", " ".join(cell.casefold().split()))
 
 
 def is_other(option: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from seren.insights.synthesis.columns import fold
+from seren.core.formats.folding import fold
 
 _HEADING = re.compile(
     r"\b((first|last|full|sur|nick|user|fore|given|family|vor|nach)?names?|nom|prénom|nombre"

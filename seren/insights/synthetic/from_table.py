@@ -8,12 +8,13 @@ from typing import cast
 from django.utils.translation import gettext as _
 
 from seren.core.errors import Conflict
+from seren.core.formats.folding import fold
 from seren.core.formats.tables import heading_key
 from seren.core.formats.topic_trees import Leaf
 from seren.core.jobs.running import Claim
 from seren.core.models import Event
 from seren.insights.audits.exports import audited_export
-from seren.insights.synthesis.columns import SEPARATOR, fold, split_choices
+from seren.insights.synthesis.columns import SEPARATOR, split_choices
 from seren.insights.synthesis.metrics import Codes, compare, independent_columns
 from seren.insights.synthesis.tables import Method, synthesize
 from seren.insights.synthetic.models import SyntheticTable

@@ -4,10 +4,11 @@ import io
 from collections import Counter
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from seren.core.formats.folding import fold
 from seren.core.formats.safe_csv import write_csv
 from seren.core.formats.topic_trees import MAX_TOPIC_LENGTH, Leaf
 from seren.core.models import Event
-from seren.insights.synthesis.columns import SEPARATOR, fold
+from seren.insights.synthesis.columns import SEPARATOR
 from seren.rehearsal.population import PEOPLE_FILE, TOPICS_FILE
 
 PERSON, TOPICS = "person", "topics"

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 from recsys.head_starts import give_head_start
 from recsys.hyperbolic.pretraining import MIN_PEOPLE
 from seren.core.formats.files import FormatError
+from seren.core.formats.folding import fold
 from seren.core.formats.tables import read_table
 from seren.core.models import Event
-from seren.insights.synthesis.columns import fold, split_choices
+from seren.insights.synthesis.columns import split_choices
 from seren.insights.synthetic.populations import PERSON, TOPICS, population_tree
 
 MOST_TOPICS_A_PERSON = 50
