@@ -31,7 +31,7 @@ def keyring(tmp_path, settings):
 def test_both_say_how_to_install_what_they_need(monkeypatch):
     monkeypatch.setattr(extra, "find_spec", lambda name: None)
     for arguments in (("coordinate", "a", "--revoke"), ("federate", "a", "--event", "x")):
-        with pytest.raises(CommandError, match=r"pip install '\.\[federation\]'"):
+        with pytest.raises(CommandError, match=r"pip install --editable '\.\[federation\]'"):
             call_command(*arguments)
 
 
