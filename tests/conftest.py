@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(config, items):
 
 def _can_differ(test):
     stores = test.get_closest_marker("django_db") or STORAGE_FIXTURES & set(test.fixturenames)
-    return stores and not test.get_closest_marker("looks")
+    return stores and not test.get_closest_marker("in_the_browser")
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,8 @@ from tests.support.discover import (
     traffic,
 )
 
+pytestmark = pytest.mark.in_the_browser
+
 HOSTILE = '<img src=x onerror="throw 1"></script>{{7}}' + "W" * 30
 VIEWS = [
     ("People", "For you"),

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.support.discover import arrive, card, cards, fill_hall, press, reopen, titles, traffic
 from tests.support.phone import Venue
 
+pytestmark = pytest.mark.in_the_browser
+
 AWKWARD = ["a", "é", "語", "🦊", ";", ",", "\\", ":", '"', "\n", " ", "\nEND:VEVENT\n"]
 
 

@@ -114,7 +114,7 @@ def tour(venue, phone):
     yield "erased"
 
 
-@pytest.mark.looks
+@pytest.mark.in_the_browser
 def test_every_page_is_accessible_and_fits_a_small_phone(venue, phone):
     venue.run(SLIDERS)
     venue.run("len([f.make_attendee(event, **card) for card in mates])", mates=MATES)
@@ -127,7 +127,7 @@ def test_every_page_is_accessible_and_fits_a_small_phone(venue, phone):
     assert {name: found for name, found in problems.items() if found} == {}
 
 
-@pytest.mark.looks
+@pytest.mark.in_the_browser
 def test_the_first_page_is_under_100_kb_compressed(phone):
     phone.open().page.wait_for_load_state("networkidle")
     sizes = [len(gzip.compress(request.response().body())) for request in phone.requests]

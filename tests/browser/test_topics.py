@@ -1,6 +1,10 @@
 import json
 import re
 
+import pytest
+
+pytestmark = pytest.mark.in_the_browser
+
 SLIDERS = """
     from privacy.sliders import save_sliders
     save_sliders(event, [{"label": "Years in the field", "low": 0, "high": 40}])
