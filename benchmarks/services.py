@@ -125,6 +125,8 @@ class Postgres(Service):
             postgres_program("postgres"),
             *("-D", "data", "-h", HOST, "-p", str(self.port), "--unix_socket_directories="),
             f"--fsync={'on' if self._is_durable else 'off'}",
+            # Tests roll back, so statistics would call every table empty, and plans would suffer.
+            f"--autovacuum={'on' if self._is_durable else 'off'}",
         ]
 
     def _answers(self) -> bool:
