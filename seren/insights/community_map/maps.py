@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching.models import Format, Rating, Round, Sitting
+from matching.reseating import last_published_round
 from privacy.release import CROWD, Released, release
 from seren.core.errors import Conflict
 from seren.core.jobs.outbox import enqueue, latest_job
@@ -40,7 +41,7 @@ def keep_maps_fresh() -> None:
 
 def _has_news(event: Event) -> bool:
     """Whether a good part of the hall has rated since the last drawing, and the rush is over."""
-    job, last = latest_job(DRAW, event.pk), event.rounds.exclude(published_at=None).last()
+    job, last = latest_job(DRAW, event.pk), last_published_round(event.pk)
     if last is None or (job and not job.finished_at):
         return False
     ratings = Rating.objects.filter(seat__round__event=event)

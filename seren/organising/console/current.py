@@ -7,13 +7,14 @@ from django.utils import timezone
 
 from matching.jobs import REPAIR
 from matching.models import Rating, Round
+from matching.reseating import last_published_round
 from seren.core.models import Event
 from seren.insights.community_map.maps import why_not_bridged
 from seren.organising.console.work import unfinished_work
 
 
 def stamp(event: Event) -> dict[str, Any]:
-    round_ = event.rounds.exclude(published_at=None).last()
+    round_ = last_published_round(event.pk)
     if round_ is None:
         return {}
     is_live = round_.state == Round.State.PUBLISHED
