@@ -16,6 +16,7 @@ from typing import Self
 import numpy as np
 
 from benchmarks.installation import scratch_installation
+from privacy.audit.cells import CROWD
 from privacy.device.reports import draw_topics, topic_likelihood
 from privacy.device.topic_line import MAX_PICKS, TopicLine
 from privacy.inference.crowd import Flags, Integers
@@ -27,7 +28,6 @@ from seren.insights.synthesis.metrics import correlation_of_correlations, tv_com
 from seren.rehearsal.population import read_population
 
 POPULATIONS = Path(__file__).resolve().parents[2] / "shared/data/populations"
-MIN_PEOPLE = 10
 TARGETS = {("music", 4, 0): 0.96, ("music", 8, 0): 0.985}
 SETTINGS = [(4, 0), (8, 0), (4, 1), (4, 2)]
 RANDOM_SETS = 30
@@ -63,7 +63,7 @@ class Truth:
         weights = np.array([topic_likelihood(report, len(self.names)) for report in reports])
         likelihood = (weights / weights.max(axis=1, keepdims=True)).astype(np.float32)
         pinned = self.matrix([own[:pins] for own in picks])
-        return fit_reports(self.areas, likelihood, pinned, MIN_PEOPLE, np.random.default_rng(seed))
+        return fit_reports(self.areas, likelihood, pinned, CROWD, np.random.default_rng(seed))
 
 
 def people_from_reports(folder: Path, epsilon: float, seed: int) -> list[list[str]]:
@@ -103,7 +103,7 @@ def report(folder: Path, seeds: range) -> None:
                 for kind, sets in questions(truth, crowd, Random(seed)).items():
                     for topics in sets:
                         size, low, high = audiences.of(topics)
-                        if size >= MIN_PEOPLE:
+                        if size >= CROWD:
                             held[told, kind].append(low <= real[:, topics].any(1).sum() <= high)
                             widths[told, kind].append((high - low) / 2 / size)
         tv, correlation = np.transpose(scores)

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from privacy.audit.cells import CROWD
 from recsys.hyperbolic.data import Array, Catalogue, Space
 from recsys.hyperbolic.layout import at_topics, incidence, untrained_space
 
-MIN_PEOPLE = 10
 # A topic that few people pick says more about them, so it lies further from the origin.
 RARITY_POWER = 0.12
 
@@ -22,16 +22,16 @@ class HeadStart:
 
     @classmethod
     def from_picks(cls, people: list[list[int]], topics: int) -> Self:
-        """People list topic indices. Topics that under MIN_PEOPLE of them hold are all alike."""
+        """People list topic indices. Topics that under CROWD of them hold are all alike."""
         picks, count = incidence(people, topics), len(people)
         together = (picks.T @ picks).toarray().astype(np.float64)
         holders = together.diagonal()
         spread = np.sqrt(holders * (count - holders))
-        spread[(holders < MIN_PEOPLE) | (holders == count)] = np.inf
+        spread[(holders < CROWD) | (holders == count)] = np.inf
         correlation = (count * together - np.outer(holders, holders)) / np.outer(spread, spread)
         np.fill_diagonal(correlation, 0)
         pulls = np.sign(correlation) * np.maximum(abs(correlation) - count**-0.5, 0)
-        holders = np.maximum(holders, MIN_PEOPLE)
+        holders = np.maximum(holders, CROWD)
         return cls(pulls, RARITY_POWER * np.log(holders.mean() / holders))
 
     def rearranged(self, rows: list[int | None]) -> "HeadStart":

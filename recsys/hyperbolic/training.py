@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
+from privacy.audit.cells import CROWD
 from recsys.hyperbolic.data import Catalogue, Likes, Space
 from recsys.hyperbolic.embedding import embed_tree
 from recsys.hyperbolic.layout import CURVATURE, DIMENSIONS, at_topics, untrained_space
@@ -21,7 +22,7 @@ def train(
     likes: Likes,
     seed: int,
     progress: Progress | None = None,
-    min_people: int = 10,
+    min_people: int = CROWD,
     *,
     start: HeadStart | None = None,
     objective: Objective = fit_softmax,

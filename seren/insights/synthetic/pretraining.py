@@ -4,8 +4,8 @@ from collections import Counter
 
 from django.utils.translation import gettext as _
 
+from privacy.audit.cells import CROWD
 from recsys.head_starts import give_head_start
-from recsys.hyperbolic.pretraining import MIN_PEOPLE
 from seren.core.formats.files import FormatError
 from seren.core.formats.folding import fold
 from seren.core.formats.tables import read_table
@@ -37,13 +37,13 @@ def pretrain_from_file(event: Event, data: bytes) -> list[str]:
         if own := {known[key] for key in map(fold, names) if key in known}:
             people.append(sorted(own))
     holders = Counter(topic for own in people for topic in own)
-    if max(holders.values(), default=0) < MIN_PEOPLE:
+    if max(holders.values(), default=0) < CROWD:
         raise FormatError(
             _(
                 "None of this event's topics is held by %d people in the file. "
                 "Name topics as the Topics tab does, and join them with |."
             )
-            % MIN_PEOPLE
+            % CROWD
         )
     give_head_start(event, list(tree), people)
     return [name for name, _people in unknown.most_common()]
