@@ -14,6 +14,7 @@ from recsys.click_history import Cast, Tree, views_of
 from recsys.click_models import CLICKS, OFFERED, ClickModel, Verdict, count_offers, latest_verdict
 from recsys.click_steps import take_step
 from recsys.click_veil import Veil
+from recsys.clicks.appeal import FEWEST_CAMPAIGNS, share_appeal
 from recsys.clicks.data import Clicks
 from recsys.clicks.dlrm import initial_weights, predict
 from recsys.clicks.scores import beats_base_rate, score
@@ -23,7 +24,6 @@ from seren.core.jobs.running import Claim
 from seren.core.models import Event
 
 FOLDS = 4
-FEWEST_CAMPAIGNS = 3
 COVERAGE = 0.8
 
 
@@ -87,15 +87,16 @@ def learn_model(
     tree: Tree, training: Clicks, held_out: Clicks, progress: Callable[[float], None]
 ) -> ClickModel:
     veil = Veil.over(training)
+    visible = veil.applied_to(training)
     weights = fit(
         initial_weights(training.features),
-        veil.applied_to(training),
+        visible,
         veil.applied_to(held_out),
         # A known seed would let anyone check a guess at the clicks by training again.
         seed=secrets.randbits(32),
         progress=progress,
     )
-    return levelled(ClickModel(weights, tree, veil), training)
+    return levelled(ClickModel(share_appeal(weights, visible), tree, veil), training)
 
 
 def levelled(model: ClickModel, training: Clicks) -> ClickModel:

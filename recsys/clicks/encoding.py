@@ -15,6 +15,8 @@ from recsys.clicks.data import NOTHING, Clicks, Features, Field, padded, stable_
 ROLES = 32
 CAMPAIGNS = 1024
 NUMBERS = 9
+CAMPAIGN_FACTS = slice(-3, None)
+"""The numbers that say whether it has an image, a link and a text."""
 
 
 @dataclass(frozen=True)
