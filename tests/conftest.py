@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.support import services
+from tests.support import chance, services
 
 # Playwright keeps an event loop running in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
@@ -30,6 +30,12 @@ def pytest_collection_modifyitems(config, items):
 def _can_differ(test):
     stores = test.get_closest_marker("django_db") or STORAGE_FIXTURES & set(test.fixturenames)
     return stores and not test.get_closest_marker("in_the_browser")
+
+
+@pytest.fixture(autouse=True)
+def seeded_secrets(request):
+    with chance.seeded(request.node.nodeid):
+        yield
 
 
 @pytest.fixture(scope="session")

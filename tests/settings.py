@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 from seren import folders
+from tests.support.chance import SEED
 from tests.support.services import ON_SERVICES, shared_postgres
 
 _folder = tempfile.mkdtemp(prefix="seren-tests-")
@@ -21,6 +22,7 @@ if ON_SERVICES:
 from seren.settings import *  # noqa: E402, F403
 from seren.settings import DATA_DIR, DATABASES  # noqa: E402
 
+SECRET_KEY = f"It decides who is held out, so it follows the seed, which is {SEED}."
 BROKER_URL = "memory://localhost/"
 if ON_SERVICES:
     del os.environ["DATABASE_URL"]  # Or every process that a test starts would share it.

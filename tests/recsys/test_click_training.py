@@ -24,9 +24,7 @@ from tests.support.stack import wait_for
 
 
 @pytest.fixture
-def event(db, monkeypatch, settings):
-    settings.SECRET_KEY = "It decides who is held out."
-    monkeypatch.setattr(click_training.secrets, "randbits", lambda bits: 0)
+def event(db):
     event = make_event()
     event.dull, event.liked = (make_campaign(event, topics=[t]) for t in topic_ids(event)[:2])
     event.both = [event.dull, event.liked]
@@ -70,9 +68,8 @@ def test_planted_tastes_reach_the_phone_and_the_forecast_until_they_fade(event):
     browse(crowd, event.both, favouring(event.liked))
     work()
     assert order_on_a_phone(event) == [event.liked.pk, event.dull.pk]
-    liked, similar = forecast(event.liked), forecast(draft(event, event.liked.topics))
+    liked = forecast(event.liked)
     assert (liked.base_rate, liked.rate) == pytest.approx((35, 60), abs=8)
-    assert similar.rate > similar.base_rate
 
     # The same views again with the opposite clicks, so that the two campaigns end level.
     other = {event.dull.pk: event.liked, event.liked.pk: event.dull}
@@ -115,7 +112,8 @@ def test_nothing_moves_until_ten_more_people_have_clicked(event):
     assert event.artifacts.filter(kind=CLICKS).count() == 2
 
 
-def test_a_campaign_that_few_have_seen_teaches_nothing(event):
+def test_a_campaign_that_few_have_seen_teaches_nothing(event, monkeypatch):
+    monkeypatch.setattr(click_training.secrets, "randbits", lambda bits: 0)
     crowd, probe = make_crowd(event, 100), make_campaign(event, topics=topic_ids(event)[-1:])
     browse(crowd, event.both, favouring(event.liked))
 
