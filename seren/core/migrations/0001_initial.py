@@ -92,7 +92,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('email', models.EmailField(blank=True, max_length=254, verbose_name='e-mail address')),
-                ('name', models.CharField(max_length=120, verbose_name='name')),
+                ('name', models.CharField(max_length=120, validators=[seren.core.events.models.validate_name], verbose_name='name')),
                 ('organisation', models.CharField(blank=True, max_length=160, verbose_name='organisation')),
                 ('role', models.CharField(blank=True, max_length=80, verbose_name='role')),
                 ('languages', models.JSONField(blank=True, default=list, validators=[seren.core.events.languages.validate_languages], verbose_name='languages')),
