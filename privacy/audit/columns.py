@@ -20,7 +20,7 @@ BLIND_GUESSES = len(_GUESSED_NUMBERS) + len(_GUESSED_WORDS) + 1
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAY_OR_MONTH = rf"(\d\d?|{'|'.join(_MONTHS)})[a-z]*[-./, ]+"
-_DATE = re.compile(rf"{_DAY_OR_MONTH}{_DAY_OR_MONTH}(\d{{4}}|\d\d)\b(.*)")
+DATE = re.compile(rf"{_DAY_OR_MONTH}{_DAY_OR_MONTH}(\d{{4}}|\d\d)\b(.*)")
 _LETTER_BUT_E = re.compile(r"[^\W\de]")
 _UNITS = str.maketrans("", "", "$€£% ")
 
@@ -104,9 +104,9 @@ def _as_numbers(values: list[str]) -> Floats | None:
 
 def _in_order(values: set[str]) -> list[str]:
     """By the alphabet, which suits ISO dates too. Other dates are day first, if they can be."""
-    if not all(map(_DATE.fullmatch, values)):
+    if not all(map(DATE.fullmatch, values)):
         return sorted(values)
-    parts = {text: _DATE.split(text)[1:5] for text in values}
+    parts = {text: DATE.split(text)[1:5] for text in values}
     month_first = any(one in _MONTHS or _day_or_month(two) > 12 for one, two, *_ in parts.values())
 
     def when(text: str) -> tuple[int, int, int, str, str]:

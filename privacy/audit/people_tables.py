@@ -1,17 +1,15 @@
 """A file with one person a row, read column by column."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from privacy.audit.findings import Progress
+from privacy.audit.headings import check_header
 from seren.core.formats.files import FormatError, Limits, too_many_cells
 from seren.core.formats.tables import Row, stream_table
 
 _CELLS_AT_ONCE = 20_000
-_ADDRESS = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
-_NUMBER = re.compile(r"[-+]?[\d.,]*")
 
 
 @dataclass(frozen=True)
@@ -31,28 +29,18 @@ def read_columns(
     """Less repeats of the header, and columns with neither a heading nor a value."""
     rows = stream_table(content, (), limits)
     header = next(rows)
-    _check_header(header)
     columns = [PackedColumn(heading) for heading in header.cells]
     people, lines, cells = _people(header, rows), content.count(b"\n") + 1, 0
     while batch := list(islice(people, 1 + _CELLS_AT_ONCE // len(columns))):
         # Short rows were padded, so the file's separators did not count all of these.
         if (cells := cells + len(batch) * len(columns)) > limits.cells:
             raise too_many_cells(limits)
+        if not columns[0].batches:
+            check_header(header, batch)
         for column, values in zip(columns, zip(*batch, strict=True), strict=True):
             column.batches.append("\0".join(values))
         progress(min(cells / len(columns) / lines, 1))
     return [column for column in columns if column.heading or any(column.cells())]
-
-
-def _check_header(header: Row) -> None:
-    """Headings are kept and shared, so a person's answers must not be taken for them."""
-    if any(map(_ADDRESS.fullmatch, header.cells)):
-        raise FormatError(f"Line {header.line} is a person. Put the column names above it.")
-    if header.line > 1 and all(map(_NUMBER.fullmatch, header.cells)):
-        raise FormatError(
-            f"Line {header.line} is the first full row, but holds only numbers. "
-            "Start the file with a name for every column."
-        )
 
 
 def _people(header: Row, rows: Iterator[Row]) -> Iterator[list[str]]:

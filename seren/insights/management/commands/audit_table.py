@@ -58,6 +58,8 @@ def _summary(findings: Findings) -> Iterator[str]:
         yield f"  {name}: {column['expected_matches']:,.1f}, from {column['domain_size']:,}"
     yield from _listed([findings.given_away, *findings.dependencies])
     yield from ("", f"Most columns tried together: {report['limits']['left_hand_side']}.")
+    yield f"Taken as the column names: {', '.join(report['safe_schema']['columns'])}."
+    yield "If those are someone's answers, share nothing: put a row of names above the table."
 
 
 def _listed(excerpts: list[Excerpt]) -> Iterator[str]:

@@ -51,6 +51,16 @@ def test_a_file_is_audited_and_only_names_and_counts_stay(client, url):
     assert not FileAudit.objects.exists()
 
 
+def test_a_first_person_is_refused_or_else_shown_before_the_downloads(client, url):
+    upload(client, url, "Ada,36\nBen,41\n")
+    run_pending()
+    assert "Line 1 seems to be a person" in client.get(url).text
+    assert "Ada" not in repr(list(FileAudit.objects.values()))
+    upload(client, url, "Ada,likes tea\nBen,hates it\n")
+    run_pending()
+    assert "“Ada”, “likes tea”" in client.get(url).text.partition("Download the safe")[0]
+
+
 def test_an_unreadable_file_is_explained_and_deleted(client, url):
     upload(client, url, 'a,b\n1,"2\n')
     run_pending()

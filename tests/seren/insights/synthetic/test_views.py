@@ -140,6 +140,7 @@ def test_a_table_is_imitated_labelled_and_forgotten(pages, file):
     assert SyntheticTable.objects.get().upload is None
     for text in ("not differentially private", "from 90 real", "“E-mail” was left out", "CAP"):
         assert text in page
+    assert "“Role”, “Years”, “Diet”" in page.partition("Download the synthetic")[0]
     download = pages.get("_table_download")
     assert "synthetic-not-differentially-private.csv" in download["Content-Disposition"]
     header, *rows = rows_of(download)
@@ -165,9 +166,10 @@ def test_a_table_of_topics_becomes_a_population(pages, tmp_path):
         (survey() + b",stray", "Line 91 has more cells than the header"),
         (survey().replace(b"Diet", b""), "Column 4 has values, but no heading"),
         (survey().split(b"\n", 1)[1], "Line 1 is a person"),
+        (b"Ada,36\nBen,41\n", "Line 1 seems to be a person"),
         (b"name\n" + b"\n".join(b"N%d" % n for n in range(40)), "No column can be imitated"),
     ],
-    ids=["short", "stray", "unnamed", "headless", "names"],
+    ids=["short", "stray", "unnamed", "headless", "headless with no address", "names"],
 )
 def test_a_bad_table_gets_its_cause_and_is_not_kept(pages, file, cause):
     assert cause in pages.post("_table", file, method="copula")
