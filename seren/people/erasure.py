@@ -20,6 +20,7 @@ from seren.core.models import Attendee, Event, User
 from seren.insights.audits.models import FileAudit
 from seren.insights.results import keep_final_results
 from seren.insights.synthetic.uploads import delete_table
+from seren.roster.erased import mark_erased
 
 REMINDER_LEAD = timedelta(days=7)
 
@@ -32,6 +33,7 @@ def erase(attendee: Attendee) -> None:
     live = live_round(event_id)
     seat = live.seats.filter(attendee=attendee).first() if live else None
     give_up_seat(attendee, for_good=True)
+    mark_erased(attendee)
     Attendee.objects.filter(pk=attendee_id).delete()
     if account:
         drop_account_if_unused(account)
@@ -77,6 +79,7 @@ def erase_personal_data(event: Event) -> None:
         lock_event(event.pk)
         for rows in (event.rounds, event.announcements, event.jobs, event.attendees):
             rows.all().delete()
+        event.erasure_marks.all().delete()
         _delete_what_has_no_noise(event)
         unused = User.objects.filter(is_staff=False, attendee=None)
         unused.filter(username__startswith=ATTENDEE_PREFIX).delete()

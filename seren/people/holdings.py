@@ -95,6 +95,7 @@ RULES: dict[str, Personal | NotPersonal] = {
     "roster.Listing": Personal("attendee", "roster_digests", ("fingerprints",)),
     "roster.Invitation": Personal("attendee", "invitation", ("state",)),
     "roster.Upload": NotPersonal("The organiser's own file, held for an hour at most."),
+    "roster.ErasureMark": NotPersonal("A keyed hash, tied to nobody, which goes with retention."),
     "core.Update": NotPersonal("A short-lived copy of other rows; any erasure deletes them all."),
     "core.RateCount": NotPersonal("A short-lived count under a keyed hash."),
     "core.Job": NotPersonal("It holds only a task's name and an id."),

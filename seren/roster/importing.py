@@ -11,6 +11,7 @@ from seren.core.errors import NotFound
 from seren.core.events.access import lock_event, require_open
 from seren.core.formats.rosters import Person, Remark, Roster, read_roster_table
 from seren.core.models import Attendee, Event
+from seren.roster.erased import erased_lines
 from seren.roster.models import Listing, Upload
 from seren.roster.recognising import Known, fingerprints, known_people, recognise
 
@@ -33,19 +34,25 @@ class Plan:
 
 def plan_import(event: Event, roster: Roster) -> Plan:
     """What importing would do right now."""
-    known = known_people(event)
-    found = recognise(roster.people, known)
+    known, erased = known_people(event), erased_lines(event, roster.people)
+    found = recognise(roster.people, known, erased)
     used = {address for each in known for address in each.addresses}
-    plan = Plan([], [], roster.skipped, list(roster.altered))
+    plan = Plan([], [], list(roster.skipped), list(roster.altered))
     for listed in roster.people:
-        person = replace(listed, email="") if listed.email in used else listed
+        is_erased = listed.line in erased
+        person = replace(listed, email="") if is_erased or listed.email in used else listed
         if person.line in found:
             plan.present.append((person, found[person.line]))
+            continue
+        if is_erased:
+            reason = _("They had their data erased. If they ask to come back, add them by hand.")
+            plan.skipped.append(Remark(person.line, person.name, reason))
             continue
         plan.new.append(person)
         if person is not listed:
             reason = _("Kept without an address, as someone in the event already has it.")
             plan.altered.append(Remark(person.line, person.name, reason))
+    plan.skipped.sort()
     plan.altered.sort()
     return plan
 

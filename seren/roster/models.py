@@ -31,6 +31,16 @@ class Invitation(models.Model):
         return f"invitation of attendee {self.pk}"
 
 
+class ErasureMark(models.Model):
+    """A keyed hash of an erased attendee's address or roster row, so that imports skip them."""
+
+    event = models.ForeignKey("core.Event", models.CASCADE, related_name="erasure_marks")
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return "erasure mark"
+
+
 class Upload(models.Model):
     """A file, held from its upload until its import."""
 

@@ -26,8 +26,9 @@ class Known(NamedTuple):
         return {address.lower() for address in (self.email, self.account_email) if address}
 
 
-def known_people(event: Event) -> list[Known]:
-    rows = event.attendees.order_by("pk").values_list(
+def known_people(event: Event, **only: int) -> list[Known]:
+    attendees = event.attendees.filter(**only)
+    rows = attendees.order_by("pk").values_list(
         *("pk", "name", "organisation", "email", "user__email"),
         *("user", "removed_at", "listing__fingerprints"),
     )
@@ -48,10 +49,14 @@ def fingerprints(person: Person) -> list[str]:
     return [_fingerprint(*fact) for fact in facts]
 
 
-def recognise(people: list[Person], known: list[Known]) -> dict[int, Known]:
-    """Attendees by the line of their row. Surer evidence is used up before weaker is tried."""
+def recognise(people: list[Person], known: list[Known], erased: set[int]) -> dict[int, Known]:
+    """Attendees by the line of their row. Surer evidence is used up before weaker is tried.
+
+    The lines in `erased` need more than a name, or a namesake would inherit them.
+    """
     found: dict[int, Known] = {}
-    for of_person, of_known in _EVIDENCE:
+    others = [person for person in people if person.line not in erased]
+    for rows, (of_person, of_known) in (*product([people], _SURE), *product([others], _BY_NAME)):
         taken = {each.pk for each in found.values()}
         index: dict[object, deque[Known]] = defaultdict(deque)
         if len(found) == len(people) or len(taken) == len(known):
@@ -59,7 +64,7 @@ def recognise(people: list[Person], known: list[Known]) -> dict[int, Known]:
         for each in known:
             for key in of_known(each) if each.pk not in taken else ():
                 index[key].append(each)
-        for person in people:
+        for person in rows:
             if person.line not in found and (match := _take(index, of_person(person), taken)):
                 found[person.line] = match
     return found
@@ -91,7 +96,8 @@ def _possible_namesakes(person: Person) -> Iterator[tuple[str, bool, bool]]:
     return product([person.name.casefold()], {False, not person.email}, {False, not person.member})
 
 
-_EVIDENCE: list[tuple[Callable[[Person], list], Callable[[Known], list]]] = [
+_Evidence = tuple[Callable[[Person], list], Callable[[Known], list]]
+_SURE: list[_Evidence] = [
     # The very row that was imported before.
     (lambda person: [_fingerprint(*person.identity)], lambda known: known.fingerprints),
     # Their present name and address.
@@ -106,7 +112,9 @@ _EVIDENCE: list[tuple[Callable[[Person], list], Callable[[Known], list]]] = [
         lambda person: [person.email],
         lambda known: [] if known.fingerprints else list(known.addresses),
     ),
-    # The name alone, colleagues first.
+]
+_BY_NAME: list[_Evidence] = [
+    # Colleagues first.
     (
         lambda person: [(n, person.organisation.casefold()) for n in _possible_namesakes(person)],
         lambda known: [(_namesake(known), known.organisation.casefold())],
