@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest
 
 from seren.chat.announcements import announce, announcements_of
@@ -12,6 +13,7 @@ from seren.organising.console.actions import button
 from seren.organising.pages import Route
 
 _LATEST_SHOWN = 3
+_ID = forms.IntegerField()
 
 
 def stamp(event: Event) -> object:
@@ -19,14 +21,15 @@ def stamp(event: Event) -> object:
 
 
 def context(request: HttpRequest, event: Event) -> dict[str, Any]:
-    return {"latest": announcements_of(event)[:_LATEST_SHOWN], "longest": LONGEST_TEXT}
+    return {"latest": list(announcements_of(event)[:_LATEST_SHOWN]), "longest": LONGEST_TEXT}
 
 
 @button
 def send(request: HttpRequest, event: Event) -> None:
     require_open(event)
     # A browser counts a line break as one character, and sends it as two.
-    announce(event, request.POST.get("text", "").replace("\r\n", "\n"))
+    text = request.POST.get("text", "").replace("\r\n", "\n")
+    announce(event, text, after=_ID.clean(request.POST.get("after", 0)))
 
 
 ROUTES: list[Route] = [("announce/", send, "announce")]

@@ -32,6 +32,20 @@ def test_an_announcement_stays_text(visit, event):
     assert event.announcements.get().text == HOSTILE
 
 
+def test_a_form_that_is_posted_twice_announces_once(visit, event):
+    def form_on(page):
+        return {"text": "Lunch", "after": re.search(r'name="after" value="(\d+)"', page)[1]}
+
+    form = form_on(visit("console/"))
+    visit("announce/", form)
+    visit("announce/", form | {"text": "Coffee"})
+    page = visit("announce/", form)
+    assert "has already been sent" in page
+    assert event.announcements.count() == 2
+    visit("announce/", form_on(page))
+    assert event.announcements.filter(text="Lunch").count() == 2
+
+
 def test_a_complaint_shows_only_the_flagged_message_until_it_is_handled(visit, event):
     complaint = complaint_at(event)
     page, path = visit("console/"), f"complaints/{complaint.pk}/"
