@@ -15,6 +15,7 @@ from django.template.response import TemplateResponse
 
 from seren.core.errors import Refusal
 from seren.core.formats.files import FormatError
+from seren.core.forms import posted as posted
 from seren.core.models import Event
 
 View = Callable[..., HttpResponse]
@@ -46,11 +47,6 @@ def show(request: HttpRequest, template: str, **context: Any) -> TemplateRespons
 
 def go_to(name: str, event: Event, *arguments: object) -> HttpResponse:
     return redirect(f"admin:event_{name}", event.pk, *arguments)
-
-
-def posted(request: HttpRequest) -> Any:
-    """A form's data: None unless it was sent."""
-    return request.POST if request.method == "POST" else None
 
 
 @contextmanager

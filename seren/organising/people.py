@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -17,16 +16,17 @@ from matching.models import Presence, Round, Seat
 from matching.presence import checked_in, set_presence
 from seren.core.events.access import members, require_open
 from seren.core.events.cards import CARD_FIELDS, fill_profile
+from seren.core.forms import ChangesForm, posted
 from seren.core.models import Attendee, Event
 from seren.organising.fields import LanguagesField
-from seren.organising.pages import Route, go_to, paginate, posted, refusals_shown, show
+from seren.organising.pages import Route, go_to, paginate, refusals_shown, show
 from seren.organising.search import people_matching
 
 PAGE_SIZE = 50
 _BY_NAME = (Lower("name"), "pk")  # SQLite would put "ann" after "Zoe".
 
 
-class PersonForm(forms.ModelForm):
+class PersonForm(ChangesForm):
     languages = LanguagesField(required=False)
 
     class Meta:
@@ -37,11 +37,6 @@ class PersonForm(forms.ModelForm):
             "mentor_capacity": _("Above 0, their card says that they are a mentor."),
             "needs_step_free": _("Never shown on their card."),
         }
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.show_hidden_initial = True
 
     def store(self) -> Attendee:
         """Write only what was changed on this page: the attendee may have edited the rest since."""

@@ -12,10 +12,11 @@ from django.views.decorators.http import require_POST
 from seren.core.accounts.codes import new_personal_code
 from seren.core.accounts.tokens import revoke, signed_in_devices
 from seren.core.events.cards import update_profile
+from seren.core.forms import posted
 from seren.core.models import Attendee, User
 from seren.people.pages import browser
 from seren.people.pages.forms import ProfileForm
-from seren.people.pages.page import attendee_page, errors_on, page, posted, show
+from seren.people.pages.page import attendee_page, errors_on, page, show
 
 
 @attendee_page

@@ -22,11 +22,12 @@ from seren.core.events.access import access_event
 from seren.core.events.federating import notice_for
 from seren.core.events.joining import NoticeNeeded, SignedIn, join, sign_in
 from seren.core.events.mailed_codes import request_code
+from seren.core.forms import posted
 from seren.core.models import Event, User
 from seren.people.pages import browser
 from seren.people.pages.forms import CodeForm, JoinForm, MailForm
 from seren.people.pages.home import home
-from seren.people.pages.page import errors_on, find_attendee, page, posted
+from seren.people.pages.page import errors_on, find_attendee, page
 
 _RESUBMIT_WITHIN = timedelta(minutes=10)
 

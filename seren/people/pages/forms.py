@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from seren.chat.models import LONGEST_TEXT
 from seren.core.events.languages import LANGUAGES
+from seren.core.forms import ChangesForm
 from seren.core.models import Attendee
 from seren.insights.closing import QUESTION
 from seren.insights.models import ClosingAnswer
@@ -55,7 +56,7 @@ class JoinForm(forms.ModelForm):
             del self.fields["email"]
 
 
-class ProfileForm(JoinForm):
+class ProfileForm(ChangesForm, JoinForm):
     contact_url = forms.URLField(
         label=_("Web page to share"),
         required=False,
@@ -68,12 +69,6 @@ class ProfileForm(JoinForm):
             *JoinForm.Meta.fields,
             *("spot_me", "contact_email", "contact_phone", "contact_url", "on_projector"),
         ]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # Changes count from what the page showed, so an old tab undoes nothing that is newer.
-        for field in self.fields.values():
-            field.show_hidden_initial = True
 
 
 class CodeForm(forms.Form):

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from matching.connections import connections_of, describe_connections
 from matching.meetings import access_meeting, describe_meeting, describe_meetings, meetings_of
 from matching.ratings import rate
+from seren.core.forms import posted
 from seren.core.models import Attendee
 from seren.insights.closing import answer_closing_question, describe_closing_question
 from seren.people.pages.forms import ClosingForm, RatingForm
-from seren.people.pages.page import attendee_page, errors_on, posted, show
+from seren.people.pages.page import attendee_page, errors_on, show
 from seren.people.pages.snapshot import has_contact, snapshot
 
 

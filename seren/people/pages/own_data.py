@@ -4,11 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from seren.core.events import federating
+from seren.core.forms import posted
 from seren.core.models import Attendee
 from seren.people.erasure import erase, erasure_date
 from seren.people.pages import browser
 from seren.people.pages.forms import EraseForm
-from seren.people.pages.page import attendee_page, find_attendee, page, posted, show
+from seren.people.pages.page import attendee_page, find_attendee, page, show
 from seren.people.recovery import describe_staff_actions
 
 

@@ -61,11 +61,6 @@ def show(request: HttpRequest, attendee: Attendee, name: str, **context: Any) ->
     return render(request, f"people/{name}.html", context)
 
 
-def posted(request: HttpRequest) -> Any:
-    """The data to bind a form to. An empty POST binds it too, so that it shows its errors."""
-    return request.POST if request.method == "POST" else None
-
-
 @contextmanager
 def errors_on(form: BaseForm) -> Iterator[None]:
     """Show a service's refusal on the form, which keeps all that was typed."""

@@ -17,10 +17,11 @@ from matching.preferences import blocked_by
 from matching.trouble import move_discreetly
 from seren.chat.complaints import access_message, complain_about_message, complain_about_person
 from seren.core.errors import NotFound
+from seren.core.forms import posted
 from seren.core.models import Attendee
 from seren.people.blocking import block, blocked_people, meeting_shared_now, unblock
 from seren.people.pages.forms import ComplaintForm
-from seren.people.pages.page import attendee_page, errors_on, posted, show
+from seren.people.pages.page import attendee_page, errors_on, show
 
 
 @attendee_page
