@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import Q
@@ -9,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from seren.core.events.languages import default_languages, validate_languages
+from seren.core.formats.folding import is_visible
 
 TOPIC_EPSILON = 4.0
 SLIDER_EPSILON = 2.0
@@ -18,6 +20,11 @@ MOST_MENTEES = 9
 
 def in_a_week() -> datetime:
     return timezone.now() + timedelta(days=7)
+
+
+def validate_name(name: str) -> None:
+    if not is_visible(name):
+        raise ValidationError(_("Type a name that others can see."), code="invisible")
 
 
 class Event(models.Model):
@@ -117,7 +124,7 @@ class Attendee(models.Model):
     email = models.EmailField(_("e-mail address"), blank=True)
 
     # The card, which other attendees see.
-    name = models.CharField(_("name"), max_length=120)
+    name = models.CharField(_("name"), max_length=120, validators=[validate_name])
     organisation = models.CharField(_("organisation"), max_length=160, blank=True)
     role = models.CharField(_("role"), max_length=80, blank=True)
     languages = models.JSONField(

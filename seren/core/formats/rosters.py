@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from seren.core.formats.files import FormatError
+from seren.core.formats.folding import is_visible
 from seren.core.formats.roster_columns import HEADINGS, NAME_HEADINGS, Columns
 from seren.core.formats.roster_statuses import is_not_coming, is_ticked
 from seren.core.formats.tables import Row, Table, heading_key, read_table
@@ -145,7 +146,7 @@ class _Reader:
                 is_flag = column == columns.cancelled
                 if is_ticked(value) if is_flag else is_not_coming(value, heading):
                     return f"Not coming: {_quoted(heading)} is {_quoted(value)}."
-        if not name.strip(string.punctuation):
+        if not is_visible(name.strip(string.punctuation)):
             return "It has no name."
         if len(name) > MAX_NAME_LENGTH:
             return f"The name is longer than {MAX_NAME_LENGTH} characters."
