@@ -102,7 +102,7 @@ def test_the_report_shown_is_the_one_sent_even_after_backing_out(venue, phone):
     assert venue.run(STORED) == first
     assert first[0]["epsilon"] == 2
     pinned = "[event.topics.get(pk=pin).name for pin in event.attendees.get().pins]"
-    assert venue.run(pinned) == ["Web basics"]
+    assert venue.run(pinned) == ["Web basics", "Data testing"]
 
 
 def test_an_unsent_report_is_resent_unchanged(venue, phone):
@@ -158,7 +158,7 @@ def test_a_refused_report_is_not_sent_again_by_itself(venue, phone):
     phone.sees("This event has ended")
 
     phone.page.reload()
-    phone.sees("What do you love")
+    phone.sees("What leaves your phone")
     assert len(phone.sent("POST", "/reports")) == 1
 
 

@@ -7,7 +7,8 @@ for (const fold of document.querySelectorAll("[data-lists-choices]")) {
   });
 }
 
-document.addEventListener("change", ({ target }) => {
+// On "input", so that whatever listens for the "change" after it finds one tick.
+document.addEventListener("input", ({ target }) => {
   const ticked = target.closest("[data-at-most-one]")?.querySelectorAll(":checked");
   for (const box of ticked ?? []) box.checked = box === target;
 });

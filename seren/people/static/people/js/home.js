@@ -5,6 +5,7 @@ import { card } from "./cards.js";
 import { startChat } from "./chat.js";
 import { startHomeRating } from "./home_rating.js";
 import { install } from "./installing.js";
+import { kept } from "./kept.js";
 import { Live } from "./live.js";
 import { startNotices } from "./notices.js";
 import { flush, waiting } from "./outbox.js";
@@ -26,7 +27,8 @@ function linkToRating(link, meeting) {
 
 function draw() {
   const values = scene(live.state, live.now, waiting("rating").map(({ meeting }) => meeting));
-  fill(document, values);
+  const pinsUnsaved = kept("pins") && !approved() && values.unseated && !values.ended;
+  fill(document, { ...values, pinsUnsaved, needsTopics: values.needsTopics && !pinsUnsaved });
   document.body.classList.toggle("stale", live.isStale);
   if (values.toRate) linkToRating(byId("rate-last"), values.toRate);
 }

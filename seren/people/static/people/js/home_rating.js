@@ -2,7 +2,8 @@
 
 import { outbox } from "./outbox.js";
 import { byId, copyOf, fill } from "./page.js";
-import { form, startRating } from "./rating.js";
+import { form, restoreAnswers, startRating } from "./rating.js";
+import { callToTable } from "./table_call.js";
 
 const dialog = byId("rating-dialog");
 
@@ -25,10 +26,18 @@ export function startHomeRating(live) {
       form.dataset.meeting = meeting;
       byId("marked").replaceChildren(...live.mates.map(marks));
       fill(document, { noValue: false, rated: false });
+      restoreAnswers();
+      callToTable(live, meeting);
       dialog.showModal();
     });
   }
-  dialog.querySelector("[data-closes]")?.addEventListener("click", () => dialog.close());
+  dialog.addEventListener("click", (event) => {
+    if (!event.target.closest("[data-closes]")) return;
+    event.preventDefault();
+    dialog.close();
+    if (event.target.closest("a")) scrollTo(0, 0);
+  });
+  live.addEventListener("change", () => callToTable(live, form.dataset.meeting));
   startRating({
     onPosted() {
       dialog.close();

@@ -60,7 +60,7 @@ export class Live extends EventTarget {
   #retry;
   #failures = 0;
 
-  /** Without a `state`, as on the page that is kept for offline, it starts from the last saved. */
+  /** Without a `state` it fetches one, and meanwhile starts from the last saved, if any. */
   constructor(state, { source = "snapshot" } = {}) {
     super();
     this.#source = settings.home + source;
@@ -69,7 +69,7 @@ export class Live extends EventTarget {
       const [page] = performance.getEntriesByType("navigation");
       this.#adopt(state, performance.now() - (page?.responseStart ?? 0));
     } else {
-      ({ state: this.state, clockLead: this.#clockLead } = kept("home"));
+      ({ state: this.state, clockLead: this.#clockLead } = kept("home") ?? {});
       this.isStale = true;
       this.refresh();
     }
@@ -123,6 +123,7 @@ export class Live extends EventTarget {
   }
 
   #listen() {
+    if (!this.state) return this.refresh();
     this.#hangUp();
     const stream = new EventSource(`${settings.api}stream?cursor=${this.state.cursor}`);
     this.#stream = stream;
@@ -159,6 +160,7 @@ export class Live extends EventTarget {
   }
 
   #changed(changes) {
-    Object.assign(this, changes).dispatchEvent(new Event("change"));
+    Object.assign(this, changes);
+    if (this.state) this.dispatchEvent(new Event("change"));
   }
 }

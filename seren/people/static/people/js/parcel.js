@@ -3,6 +3,7 @@
 
 import { Ledger } from "../../device/device.js";
 import { api } from "./api.js";
+import { drop, kept } from "./kept.js";
 import { settings } from "./page.js";
 
 const KEY = `seren:${settings.ledger}:approved`;
@@ -22,6 +23,7 @@ export async function deliver() {
     refusals.push(error);
   };
   await api("PATCH", "me", { pins }).catch(keepIfFinal);
+  if (String(kept("pins")) === String(pins)) drop("pins"); // Unless they have changed since.
   for (const { id, report, replace } of reports) {
     await api("POST", "reports", { report, replace }, id).catch(keepIfFinal);
     await ledger.acknowledge(id);

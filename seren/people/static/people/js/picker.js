@@ -21,7 +21,7 @@ export const picks = () => topics.filter(isPicked).map(({ id }) => id);
 export const pins = () => topics.filter((t) => isPicked(t) && pinned.has(t.id)).map(({ id }) => id);
 export const namesOf = (ids) => topics.filter(({ id }) => ids.includes(id)).map(({ name }) => name);
 
-export function startPicker(earlierPicks, earlierPins, onChange) {
+export function startPicker(earlierPicks, earlierPins) {
   const known = (id) => topics.some((topic) => topic.id === id);
   const start = [...new Set([...earlierPins, ...earlierPicks])].filter(known).slice(0, MAX_PICKS);
   for (const topic of topics) topic.box.checked = start.includes(topic.id);
@@ -29,7 +29,6 @@ export function startPicker(earlierPicks, earlierPins, onChange) {
   byId("tree").addEventListener("change", ({ target }) => {
     if (picks().length > MAX_PICKS) target.checked = false;
     drawPicks();
-    onChange();
   });
   byId("search").addEventListener("input", search);
   search();

@@ -11,8 +11,8 @@ const sliders = [...document.querySelectorAll("[data-slider]")].map((panel) => {
 const untouched = new Set(sliders);
 const scaled = ({ input, low, span }) => Math.min(1, (2 * (input.valueAsNumber - low)) / span - 1);
 
-/** All of them, or none. */
-export const answers = () => (untouched.size ? [] : sliders.map(scaled));
+/** With null for each that is missing. No report can be drawn from those. */
+export const answers = () => sliders.map((each) => (untouched.has(each) ? null : scaled(each)));
 
 /** Ask for the first answer that is missing, unless all are skipped. Returns whether one is. */
 export function askForMissing() {
@@ -22,20 +22,20 @@ export function askForMissing() {
   return Boolean(missing);
 }
 
-export function startSliders(earlier, onChange) {
-  const hasEarlier = earlier.length === sliders.length;
+export function startSliders(earlier, onTouch) {
   sliders.forEach((slider, index) => {
     const { panel, input, low, span } = slider;
+    const answer = earlier.length === sliders.length ? earlier[index] : null;
     const isWhole = Number.isInteger(low) && Number.isInteger(span) && span > 1;
     input.step = isWhole ? 1 : span / 100;
-    input.value = low + (((hasEarlier ? earlier[index] : 0) + 1) * span) / 2;
+    input.value = low + (((answer ?? 0) + 1) * span) / 2;
     const accept = () => {
       untouched.delete(slider);
       fill(panel, { answer: input.valueAsNumber.toLocaleString(), unanswered: false });
     };
     // A tap that moves nothing is how someone chooses the middle.
     for (const touch of ["input", "pointerup"]) input.addEventListener(touch, accept);
-    for (const done of ["change", "pointerup"]) input.addEventListener(done, onChange);
-    if (hasEarlier) accept();
+    input.addEventListener("pointerup", onTouch);
+    if (answer !== null) accept();
   });
 }

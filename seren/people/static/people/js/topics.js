@@ -2,6 +2,7 @@
 
 import { StorageError } from "../../device/device.js";
 import { api } from "./api.js";
+import { drop, keep, kept } from "./kept.js";
 import { approve, approved, deliver, ledger } from "./parcel.js";
 import { byId, element, embedded, fill, onTap, settings, showProblem } from "./page.js";
 import { namesOf, picks, pins, startPicker } from "./picker.js";
@@ -9,8 +10,10 @@ import { explain, plan } from "./plan.js";
 import { answers, askForMissing, startSliders } from "./sliders.js";
 
 const RETRY_MS = 20_000;
-const { line, pins: earlierPins, privacy } = embedded("setup");
+const { line, pins: cardPins, privacy } = embedded("setup");
 const steps = [...document.querySelectorAll("[data-step]")];
+const [blurStep, reportStep] = steps.slice(-2);
+const options = [...document.querySelectorAll("#levels input, #skip-sliders")];
 let server = privacy;
 let parcel;
 
@@ -21,9 +24,24 @@ function showStep(shown) {
   scrollTo(0, 0);
 }
 
-function keep() {
+// Each step is an entry in the history, so that the phone's Back button goes back by one.
+function advanceTo(step) {
+  if (history.state !== step.dataset.step) history.pushState(step.dataset.step, "");
+  showStep(step);
+}
+
+function followHistory() {
+  const step = steps.find(({ dataset }) => dataset.step === history.state) ?? steps[0];
+  if (step === reportStep) history.back(); // Its parcel may no longer fit the choices.
+  else showStep(step);
+}
+
+function keepChoices() {
   ledger.keepPicks(picks());
   ledger.keepAnswers(answers());
+  keep("options", options.filter(({ checked }) => checked).map(({ value }) => value));
+  if (String(pins()) === String(cardPins)) drop("pins");
+  else keep("pins", pins());
 }
 
 async function prepare({ kind, epsilon, another }) {
@@ -34,10 +52,10 @@ async function prepare({ kind, epsilon, another }) {
 }
 
 async function draw() {
-  keep();
+  keepChoices();
   const shownTotal = server.spent;
   server = await api("GET", "privacy");
-  if (server.spent !== shownTotal) return showStep(steps.at(-2)); // Another device has reported.
+  if (server.spent !== shownTotal) return showStep(blurStep); // Another device has reported.
   parcel = { pins: pins(), reports: [] };
   for (const item of plan(server).filter(({ sends }) => sends)) {
     const report = await prepare(item);
@@ -57,14 +75,14 @@ function showParcel() {
   byId("reports").replaceChildren(...shown);
   const pinNames = namesOf(parcel.pins).join(", ");
   fill(document, { pinNames, noPins: !pinNames, canGoBack: true, unsent: false });
-  showStep(steps.at(-1));
+  advanceTo(reportStep);
 }
 
 async function send() {
   approve(parcel);
   try {
     await deliver();
-    location.assign(settings.home);
+    location.replace(settings.home);
   } catch (error) {
     fill(document, { unsent: approved(), canGoBack: !approved() });
     throw error;
@@ -78,21 +96,25 @@ function resend() {
 }
 
 function start() {
-  startPicker(ledger.picks, earlierPins, keep);
-  startSliders(ledger.answers, keep);
+  startPicker(ledger.picks, kept("pins") ?? cardPins);
+  startSliders(ledger.answers, keepChoices);
+  for (const box of options) box.checked ||= kept("options")?.includes(box.value);
   ledger.keepPicks(ledger.picks); // Find out now whether this browser can save at all.
-  for (const button of document.querySelectorAll("[data-move]")) {
-    const [from, move] = [button.closest("[data-step]"), Number(button.dataset.move)];
-    const isHeld = () => move > 0 && from.dataset.step === "sliders" && askForMissing();
-    onTap(button, () => isHeld() || showStep(steps[steps.indexOf(from) + move]));
+  for (const button of document.querySelectorAll("[data-next]")) {
+    const from = button.closest("[data-step]");
+    const isHeld = () => from.dataset.step === "sliders" && askForMissing();
+    onTap(button, () => isHeld() || advanceTo(steps[steps.indexOf(from) + 1]));
   }
-  steps.at(-2).addEventListener("change", () => explain(server, line.topics.length));
+  for (const back of document.querySelectorAll("[data-back]")) onTap(back, () => history.back());
+  addEventListener("popstate", followHistory);
+  document.addEventListener("change", keepChoices);
+  blurStep.addEventListener("change", () => explain(server, line.topics.length));
   onTap(byId("draw"), draw);
   onTap(byId("send"), send);
 
   parcel = approved();
   if (parcel) showParcel();
-  else showStep(steps[0]);
+  else followHistory();
   resend();
   addEventListener("online", resend);
   setInterval(resend, RETRY_MS);
