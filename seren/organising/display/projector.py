@@ -23,7 +23,9 @@ from matching.timetable import describe_timetable
 from seren.core.models import Event
 from seren.organising.display.names import public_seating
 
-_NAMES_A_PAGE = 24
+_NAMES_A_PAGE = (24, 54, 100)
+"""Each has a grid in projector.css. The first that needs few enough pages is used."""
+_FEW_PAGES = 12
 
 
 def projector_link(event: Event) -> str | None:
@@ -58,7 +60,9 @@ def screen(request: HttpRequest, event_id: int) -> HttpResponse:
     if event is None or not constant_time_compare(key, event.projector_key):
         return HttpResponse(status=HTTPStatus.NOT_FOUND)
     round_ = live_round(event.pk)
-    names = Paginator(public_seating(round_) if round_ else [], _NAMES_A_PAGE)
+    entries = public_seating(round_) if round_ else []
+    roomy = (size for size in _NAMES_A_PAGE if len(entries) <= size * _FEW_PAGES)
+    names = Paginator(entries, next(roomy, _NAMES_A_PAGE[-1]))
     context = {
         "event": event,
         "round": round_,

@@ -2,8 +2,10 @@ import re
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
-from seren.core.models import Event
+from matching.models import Seat
+from seren.core.models import Attendee, Event
 from seren.people.removal import remove
 from tests.support.factories import (
     draft_round,
@@ -46,9 +48,21 @@ def test_names_are_paged_in_order_and_namesakes_told_apart(event, key):
     make_attendees(event, 21)
     run_round(event)
     pages = [screen(event, key, page).text for page in (1, 2)]
-    names = [name.strip() for page in pages for name in re.findall(r"<li><span>([^<]+)", page)]
+    names = [name.strip() for page in pages for name in re.findall(r"<li[^>]*><span>([^<]+)", page)]
     assert (len(names), names[:4], names[-1]) == (26, ["Ada", "Ada", "de Vries", "Émile"], "Zoe")
     assert re.findall("Firm of [^<]+", "".join(pages)) == ["Firm of Ada"] * 2
+
+
+@pytest.mark.parametrize(("people", "pages"), [(24, 1), (200, 9), (600, 12), (2000, 20)])
+def test_a_crowd_gets_more_names_a_page(event, key, people, pages):
+    round_ = event.rounds.create(number=1, state="published", seed=1, published_at=timezone.now())
+    crowd = Attendee.objects.bulk_create(
+        Attendee(event=event, name=f"P{n:04}") for n in range(people)
+    )
+    Seat.objects.bulk_create(Seat(round=round_, attendee=each, table=1) for each in crowd)
+    last = screen(event, key, pages).text
+    assert f'data-page="{pages}" data-pages="{pages}"' in last
+    assert f"P{people - 1:04}</span><b>" in last
 
 
 def test_a_draft_is_never_on_the_screen(event, key):
@@ -83,4 +97,4 @@ def test_someone_with_no_seat_is_not_listed_beside_their_namesake(event, key):
     make_tables(event, 2)
     make_attendees(event, 3, name="Ada")
     run_round(event)
-    assert screen(event, key).text.count("<li><span>Ada") == 2
+    assert screen(event, key).text.count("><span>Ada") == 2

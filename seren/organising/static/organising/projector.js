@@ -2,7 +2,7 @@
 import { tick } from "./countdown.js";
 
 const REFRESH_MS = 2000;
-const PAGE_MS = 8000;
+const PAGE_MS = 5000;
 const PATIENCE_MS = 10000;
 
 const main = document.querySelector("main");
@@ -48,5 +48,6 @@ document.addEventListener("keydown", ({ key }) => {
 for (;;) {
   if (Date.now() - turnedAt >= PAGE_MS) turn(1);
   await refresh();
-  await new Promise((resume) => setTimeout(resume, REFRESH_MS));
+  const pause = Math.min(REFRESH_MS, turnedAt + PAGE_MS - Date.now());
+  await new Promise((resume) => setTimeout(resume, pause));
 }
