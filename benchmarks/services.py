@@ -39,8 +39,7 @@ class Service:
 
     def __enter__(self) -> Self:
         self.folder = Path(tempfile.mkdtemp(prefix="seren-service-", dir=self._parent))
-        with socket.create_server((HOST, 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = reserve_port()
         try:
             self._install()
             self.start()
@@ -151,6 +150,13 @@ class Redis(Service):
                 return bool(client.ping())
         except redis.RedisError:
             return False
+
+
+def reserve_port() -> int:
+    """A free port, left in TIME_WAIT: for a minute, only a server that names it can have it."""
+    with socket.create_server((HOST, 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
+        return probe.getsockname()[1]
 
 
 def postgres_program(name: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import socket
 import ssl
 import subprocess
 import uuid
@@ -11,15 +10,11 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from tests.support.stack import ROOT, SEREN, environment, wait_for
+from benchmarks.services import reserve_port
+from tests.support.stack import PATIENCE, ROOT, SEREN, environment, wait_for
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @contextmanager
@@ -28,14 +23,14 @@ def nginx(folder, port, upstream_port):
     options = "-x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
     files = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
     subprocess.run(["openssl", "req", *options.split(), *files], check=True, capture_output=True)
-    server = (ROOT / "deploy/nginx.conf").read_text().replace("/etc/ssl/seren", str(folder))
-    server = server.replace("443", f"127.0.0.1:{port}").replace(":8000", f":{upstream_port}")
+    server = (ROOT / "deploy/nginx.conf").read_text().replace("443", f"127.0.0.1:{port}")
+    server = server.replace(":8000", f":{upstream_port}").replace("/etc/ssl/seren", str(folder))
     paths = "".join(f"{name}_temp_path {folder}/{name};" for name in TEMPORARY)
     main = f"daemon off; master_process off; pid {folder}/pid; events {{}}"
     (folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {paths}\n{server} }}")
     with subprocess.Popen([NGINX, "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
         try:
-            wait_for((folder / "pid").exists, 20)
+            wait_for((folder / "pid").exists)
             yield ssl.create_default_context(cafile=folder / "fullchain.pem")
         finally:
             process.terminate()
@@ -56,12 +51,12 @@ def seren(folder, *options):
 
 @pytest.mark.skipif(not NGINX, reason="It needs nginx installed.")
 def test_pages_cookies_and_streams_work_over_https(tmp_path):
-    port, upstream = free_port(), free_port()
+    port, upstream = reserve_port(), reserve_port()
     url = f"https://127.0.0.1:{port}"
     with (
         nginx(tmp_path, port, upstream) as trust,
         seren(tmp_path, "--port", str(upstream), "--public-url", url),
-        httpx.Client(base_url=url, verify=trust, timeout=30) as phone,
+        httpx.Client(base_url=url, verify=trust, timeout=PATIENCE) as phone,
     ):
         page = phone.get("/e/proxied/").raise_for_status()
         assert "Secure" in page.headers["Set-Cookie"]
