@@ -75,7 +75,9 @@ def client_for(invitation):
     trust = ssl.create_default_context(cadata=invitation.certificate)
     trust.check_hostname = False
     url = f"https://{invitation.address}"
-    return httpx.Client(base_url=url, verify=trust, trust_env=False, timeout=60)
+    # By default both ends give up an idle connection after 5 s, and a request can fall in between.
+    limits = httpx.Limits(keepalive_expiry=1)
+    return httpx.Client(base_url=url, verify=trust, trust_env=False, timeout=60, limits=limits)
 
 
 def _read(message):

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from itertools import dropwhile
 
 import pytest
 
@@ -61,6 +62,11 @@ def finished(process):
     return process.output()
 
 
+def after_the_handshake(messages):
+    """A member that is slow to load torch is greeted again, and gives the same answer."""
+    return list(dropwhile(lambda message: message == messages[0], messages))
+
+
 def coordinate(launch, tmp_path, *arguments):
     options = ("--topics", tmp_path / "topics.txt", "--address", "127.0.0.1:0")
     process = launch("hub", "coordinate", *arguments, *options)
@@ -72,12 +78,13 @@ def coordinate(launch, tmp_path, *arguments):
 def test_three_installations_train_together_and_one_is_killed(launch, tmp_path):
     names = ("oslo", "lima", "pune")
     seeding = launch("seeds", "seed", *(tmp_path / name for name in names))
-    coordinator, keyring = coordinate(launch, tmp_path, *names, "--rounds", str(ROUNDS))
+    options = (f"--rounds={ROUNDS}", f"--deadline={PATIENCE}")
+    coordinator, keyring = coordinate(launch, tmp_path, *names, *options)
     finished(seeding)
     taps, members = {name: Tap() for name in names}, {}
 
     def kill_in_round_two():
-        if len(taps["pune"].messages) == 3:
+        if len(after_the_handshake(taps["pune"].messages)) == 2:
             members["pune"].send_signal(signal.SIGKILL)
 
     taps["pune"].on_message = kill_in_round_two
@@ -109,7 +116,7 @@ def test_three_installations_train_together_and_one_is_killed(launch, tmp_path):
     assert f"{after_two_rounds} spent" in shown["pune"]["page"]
     for name in ("oslo", "lima"):
         page = shown[name]["page"]
-        assert len(shown[name]["sent"]) == 1 + ROUNDS
+        assert len(after_the_handshake(shown[name]["sent"])) == ROUNDS
         assert "100% spent" in page
         assert page.count(">Kept<") == 1
         assert float(re.search(r"FedAvg.*?<td>[\d.]+</td> <td>([\d.]+)", page)[1]) > 0.6  # AUC
