@@ -2,11 +2,15 @@ import os
 import shutil
 
 import pytest
+from django.db import connections
+from playwright.sync_api import expect
 
 from tests.support import chance, services
+from tests.support.stack import PATIENCE_MS
 
 # Playwright keeps an event loop running in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+expect.set_options(timeout=PATIENCE_MS)
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "locale": "en-GB"}
 QUIET_BROWSER = [
@@ -39,6 +43,17 @@ def seeded_secrets(request):
 
 
 @pytest.fixture(scope="session")
+def playwright(playwright):
+    yield playwright
+    connections.close_all()  # Under its event loop, Django has opened a second set.
+
+
+@pytest.fixture(scope="session")
+def base_url():
+    """Tests give whole addresses. pytest warns about the way that the plugin defines this."""
+
+
+@pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
     names = ("chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
@@ -53,9 +68,20 @@ def browser_context_args(browser_context_args):
     return {**browser_context_args, **PHONE}
 
 
+@pytest.fixture
+def new_context(new_context):
+    def patient_context(**options):
+        context = new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
+        return context
+
+    return patient_context
+
+
 @pytest.fixture(scope="session")
 def running_stack(tmp_path_factory):
-    with services.running(tmp_path_factory.mktemp("stack")) as stack:
+    # No worker dies here, so only a busy machine could make a lease lapse.
+    with services.running(tmp_path_factory.mktemp("stack"), SEREN_JOB_LEASE_SECONDS="600") as stack:
         yield stack
 
 

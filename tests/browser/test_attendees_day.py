@@ -2,8 +2,6 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.phone import PATIENCE_MS
-
 CLOSE = "rounds.close(event.rounds.last())"
 ANNOUNCE = "from seren.chat.announcements import announce; announce(event, text).pk"
 SAY = """
@@ -123,7 +121,7 @@ def test_reporting_blocking_and_moving_away(venue, seated):
     seated.tap("Alert the organisers")
     seated.tap("Block")
     seated.sees("Ben is blocked")
-    expect(other_tab.locator("#chat-log li, #mates h3")).to_have_count(0, timeout=PATIENCE_MS)
+    expect(other_tab.locator("#chat-log li, #mates h3")).to_have_count(0)
     seated.tap("Move me discreetly")
     seated.sees("No table this round")
     assert venue.run("event.complaints.get().message.text") == "Something rude"

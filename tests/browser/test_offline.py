@@ -102,6 +102,7 @@ def test_plain_http_needs_no_worker_and_a_lost_answer_doubles_nothing(
                     const answer = await real(...request);
                     if (!answer.url.endsWith("/messages")) return answer;
                     window.fetch = real;
+                    await answer.text(); // Left unread, its request could be marked as failed.
                     throw new TypeError("The answer was lost.");
                 };
             }"""

@@ -21,7 +21,6 @@ RATE = """
     for person in people[1:]:
         rate(person, seat_of(person, round_), 4)
 """
-PATIENCE = 120_000
 
 
 @pytest.fixture
@@ -30,7 +29,6 @@ def open_event(stack, new_phone):
         event = stack.run(NEW_EVENT, username=stack.username, count=people)
         page = new_phone().page
         page.set_viewport_size({"width": 1280, "height": 900})
-        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(f"{stack.url}/admin/core/event/{event}/console/")
         page.get_by_label("Username").fill(stack.username)
         page.get_by_label("Password").fill(stack.password)
@@ -41,11 +39,11 @@ def open_event(stack, new_phone):
 
 
 def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click(timeout=PATIENCE)
+    page.get_by_role(role, name=name, exact=True).click()
 
 
 def sees(page, text):
-    expect(page.get_by_text(text).first).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_text(text).first).to_be_visible()
 
 
 def test_the_organisers_day(stack, open_event, new_phone):
@@ -59,17 +57,17 @@ def test_the_organisers_day(stack, open_event, new_phone):
 
     press(page, "Console", "link")
     press(page, "Start round")
-    page.locator(".table a").first.click(timeout=PATIENCE)
+    page.locator(".table a").first.click()
     page.get_by_role("button", name="Swap with").first.click()
     sees(page, "have swapped")
     press(page, "Publish")
-    expect(page.get_by_role("timer")).to_contain_text(":", timeout=PATIENCE)
+    expect(page.get_by_role("timer")).to_contain_text(":")
 
     press(page, "Projector and printing", "link")
     press(page, "Create a link")
     screen = new_phone().page
     screen.goto(page.get_by_label("Projector link").input_value())
-    expect(screen.get_by_role("timer")).to_contain_text(":", timeout=PATIENCE)
+    expect(screen.get_by_role("timer")).to_contain_text(":")
     sees(screen, "Page 2 of 2")
     press(page, "Revoke the link")
     sees(screen, "This link does not work")

@@ -1,6 +1,7 @@
 """A small event on a real stack, whose phones remember all that the server has acknowledged."""
 
 import itertools
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ import httpx
 from privacy.device.client import Client
 from privacy.device.stores import MemoryStore
 from tests.support.phone import Venue
-from tests.support.stack import PATIENCE, wait_for
+from tests.support.stack import PATIENCE, is_alive, wait_for
 
 PEOPLE = 8
 
@@ -89,6 +90,21 @@ class Hall(Venue):
 
     def wait_for_job(self, task, **wanted):
         wait_for(lambda: list(wanted.values()) in self.jobs(task, *wanted))
+
+    def kill_workers(self):
+        """And skip the wait for their leases. Short ones would lapse on a busy machine too."""
+        killed = self.stack.signal("rounds", signal.SIGKILL)
+        wait_for(lambda: not any(map(is_alive, killed)))
+        self.run(
+            """
+            from datetime import timedelta
+            from django.conf import settings
+            from django.db.models import F
+            lease = timedelta(seconds=settings.JOB_LEASE_SECONDS)
+            orphans = event.jobs.filter(state="running", attempts=1)
+            orphans.update(lease_until=F("lease_until") - lease)
+            """
+        )
 
     @contextmanager
     def pausing(self, task):

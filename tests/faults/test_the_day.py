@@ -24,7 +24,7 @@ def test_the_worker_is_killed_while_it_seats(stack, hall):
         hall.wait_for_job(SEAT, stage="Paused")
         stack.process.send_signal(signal.SIGSTOP)  # So that no successor hides the gap.
         try:
-            stack.signal("rounds", signal.SIGKILL)
+            hall.kill_workers()
             wait_for(lambda: "No worker is answering" in hall.console())
         finally:
             stack.process.send_signal(signal.SIGCONT)
@@ -34,13 +34,13 @@ def test_the_worker_is_killed_while_it_seats(stack, hall):
     assert hall.jobs(SEAT, "attempts") == [[2]]
 
 
-def test_the_worker_is_killed_while_it_trains(stack, hall):
+def test_the_worker_is_killed_while_it_trains(hall):
     hall.play_round()
     with hall.pausing(RETRAIN):
         hall.write()
         hall.run("from matching.rounds import close; close(event.rounds.get())")
         hall.wait_for_job(RETRAIN, stage="Paused")
-        stack.kill("rounds")
+        hall.kill_workers()
     hall.play_round()
     hall.wait_for_job(RETRAIN, state="done", attempts=2)
     wait_for(lambda: all(state == "done" for [state] in hall.jobs(RETRAIN, "state")))

@@ -1,8 +1,6 @@
 import json
 from uuid import uuid4
 
-import httpx
-
 from privacy.device.reports import draw_topics
 from privacy.device.topic_line import TopicLine
 from tests.support.stack import wait_for
@@ -19,7 +17,7 @@ def test_the_log_of_a_real_server_holds_no_token_code_report_or_chat(stack):
         """
     )
     start, report = len(stack.log), draw_topics([], [], TopicLine(1, tuple(topics)), 4).to_json()
-    with httpx.Client(base_url=f"{stack.url}/api/v1/events/{slug}/", timeout=60) as http:
+    with stack.client(f"/api/v1/events/{slug}/") as http:
 
         def post(path, body, token=seated, **headers):
             headers |= {"Authorization": f"Bearer {token}", "Idempotency-Key": str(uuid4())}

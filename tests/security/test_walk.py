@@ -5,7 +5,6 @@ import re
 from itertools import product
 from urllib.parse import urlencode, urlsplit
 
-import httpx
 from django.test import Client
 
 from seren import asgi
@@ -150,7 +149,7 @@ def test_the_routes_outside_django_keep_their_rules(stack):
     assert all(any(map(pattern.fullmatch, paths)) for pattern in patterns)
     tokens["stranger"] = "0" * 64
     carriers = [("Authorization", "Bearer "), ("Cookie", f"{COOKIE}=")]
-    with httpx.Client(base_url=stack.url, params={"cursor": 0}, timeout=30) as http:
+    with stack.client(params={"cursor": 0}) as http:
         for path, method, caller, (name, lead) in product(paths, METHODS, tokens, carriers):
             status, text = _first_words(http, method, path, {name: lead + tokens[caller]})
             shown = {marker for marker in READERS if marker in text}

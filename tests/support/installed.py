@@ -11,8 +11,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import httpx
-
 from tests.support.stack import ROOT, Stack, wait_for
 
 START_A_ROUND = """
@@ -61,10 +59,11 @@ def check(folder, command):
             return subprocess.check_output(arguments, env=stack.environment, text=True).strip()
 
         shell(START_A_ROUND)
-        page = httpx.get(f"{stack.url}/e/installed/", follow_redirects=True).raise_for_status()
-        assert "Installed meetup" in page.text
-        for path in ASSETS + re.findall(r'"(/static/[^"]+\.\w+)"', page.text):
-            httpx.get(stack.url + path).raise_for_status()
+        with stack.client() as browser:
+            page = browser.get("/e/installed/", follow_redirects=True).raise_for_status()
+            assert "Installed meetup" in page.text
+            for path in ASSETS + re.findall(r'"(/static/[^"]+\.\w+)"', page.text):
+                browser.get(path).raise_for_status()
         wait_for(lambda: shell("print(Job.objects.earliest('pk').state)") == "done", 300)
         assert "Traceback" not in stack.log, stack.log
     assert modification_times(packages) == untouched

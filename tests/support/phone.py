@@ -5,9 +5,8 @@ import uuid
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.stack import wait_for
+from tests.support.stack import PATIENCE_MS, wait_for
 
-PATIENCE_MS = 60_000
 _KEPT_PAGES = """async () => {
     const opened = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
     const kept = await Promise.all(opened.map((cache) => cache.keys()));
@@ -83,10 +82,10 @@ class Phone:
         self.page.get_by_role("checkbox", name=name).check()
 
     def sees(self, text):
-        expect(self._showing(text).first).to_be_visible(timeout=PATIENCE_MS)
+        expect(self._showing(text).first).to_be_visible()
 
     def stops_seeing(self, text):
-        expect(self._showing(text)).to_have_count(0, timeout=PATIENCE_MS)
+        expect(self._showing(text)).to_have_count(0)
 
     def join(self, name, **card):
         """Fill in the form, and return the personal code. `card` is keyed by field name."""
@@ -165,6 +164,7 @@ class Phone:
 
     def accessibility_violations(self):
         """All that axe finds on the page as it stands, in light and in dark."""
+        self.page.wait_for_load_state()  # Its text can be found before its styles have come.
         found = []
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)

@@ -25,7 +25,6 @@ def running(folder, disk=None, **variables):
 
     They keep their files under `disk`, which every account must be able to enter.
     """
-    variables = {"SEREN_JOB_LEASE_SECONDS": "4", **variables}
     if not ON_SERVICES:
         with Stack(folder, **variables) as stack:
             yield stack

@@ -14,6 +14,7 @@ import httpx
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 120
+PATIENCE_MS = 1000 * PATIENCE
 SEREN = [sys.executable, "-m", "seren"]
 
 
@@ -81,6 +82,10 @@ class Stack:
         self.process.send_signal(signal.SIGTERM)
         self.process.wait(PATIENCE)
 
+    def client(self, path="", **options):
+        """For a `with` block. httpx's own patience is too short for a busy machine."""
+        return httpx.Client(base_url=self.url + path, timeout=PATIENCE, **options)
+
     @property
     def log(self):
         return self._log_path.read_text()
@@ -96,11 +101,6 @@ class Stack:
         for pid in pids:
             os.kill(pid, number)
         return pids
-
-    def kill(self, role):
-        """SIGKILL every process of a role, and wait until the supervisor has started others."""
-        killed = self.signal(role, signal.SIGKILL)
-        wait_for(lambda: set(killed).isdisjoint(self.pids.values()))
 
     def run(self, code, **values):
         """Run Python against this stack's database, and return its last expression through JSON.

@@ -2,7 +2,6 @@ import socket
 import subprocess
 from datetime import timedelta
 
-import httpx
 import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
@@ -21,7 +20,8 @@ def test_a_running_installation_is_ready_checks_up_and_backs_up(stack, tmp_path)
             [*SEREN, *arguments], env=stack.environment, capture_output=True, text=True
         )
 
-    wait_for(lambda: all(httpx.get(f"{stack.url}/readyz").json()["workers"].values()))
+    with stack.client() as monitor:
+        wait_for(lambda: all(monitor.get("/readyz").json()["workers"].values()))
     result = seren("checkup")
     assert "ok       workers" in result.stdout
     assert f"Phones cannot reach {stack.url}" in result.stdout

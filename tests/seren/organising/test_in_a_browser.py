@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.phone import Phone, Venue
@@ -24,16 +26,16 @@ def test_from_signing_in_to_a_published_round(stack, new_context):
     page.get_by_label("Password").fill(stack.password)
     page.get_by_role("button", name="Log in").click()
     page.get_by_role("link", name="New event").click()
-    assert page.get_by_label("Time zone").input_value() in ("Asia/Kolkata", "Asia/Calcutta")
+    expect(page.get_by_label("Time zone")).to_have_value(re.compile("^Asia/(Kolkata|Calcutta)$"))
     page.get_by_label("Name", exact=True).fill("Browser meetup")
     page.get_by_role("button", name="Create event").click()
 
     page.get_by_label("Table size").fill("3")
     stack.run(ARRIVE, count=6)
-    expect(page.locator("#panel-present")).to_contain_text("6 ready", timeout=30_000)
+    expect(page.locator("#panel-present")).to_contain_text("6 ready")
     expect(page.get_by_label("Table size")).to_be_focused()
     page.get_by_role("button", name="Start round").click()
-    expect(page.get_by_text("6 people at 2 tables")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("6 people at 2 tables")).to_be_visible()
     page.get_by_role("button", name="Publish").click()
     expect(page.get_by_role("timer")).to_contain_text(":")
 
@@ -41,7 +43,7 @@ def test_from_signing_in_to_a_published_round(stack, new_context):
     search = page.get_by_role("searchbox")
     search.fill("Per")
     stack.run(ARRIVE, count=1)
-    expect(page.locator(".table li")).to_have_count(7, timeout=60_000)
+    expect(page.locator(".table li")).to_have_count(7)
     page.keyboard.type("son")
     expect(search).to_have_value("Person")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -2,7 +2,6 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
-import httpx
 import pytest
 from django.db import OperationalError
 
@@ -66,7 +65,7 @@ def test_simultaneous_questions_share_a_batch_and_its_failure(transactional_db):
 def test_the_server_answers_afresh_and_refuses_as_the_endpoint_does(stack):
     slug = uuid4().hex
     stack.run("Event.objects.create(name='Hall', slug=slug).pk", slug=slug)
-    with httpx.Client(base_url=f"{stack.url}/api/v1/events/{slug}/", timeout=30) as phone:
+    with stack.client(f"/api/v1/events/{slug}/") as phone:
         assert phone.get("state").json()["errors"][0]["code"] == "not_authenticated"
         token = phone.post("join", json={"name": "Ada"}).json()["token"]
         by_cookie = phone.get("state", headers={"Cookie": f"{COOKIE}={token}"})

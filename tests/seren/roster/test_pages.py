@@ -21,6 +21,7 @@ def test_an_organiser_imports_and_prints_and_a_guest_claims(stack, new_context):
     desk.get_by_role("button", name="Import").click()
     desk.get_by_role("button", name="Make slips").click()
     code = desk.locator("article code").inner_text()
+    desk.wait_for_load_state()
     desk.emulate_media(media="print")
     assert not desk.get_by_role("button", name="Print").is_visible()
 

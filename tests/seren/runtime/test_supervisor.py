@@ -3,15 +3,16 @@ import socket
 import stat
 import subprocess
 
-import httpx
 import pytest
 
-from tests.support.stack import SEREN, Stack, environment, is_alive, wait_for
+from tests.support.stack import PATIENCE, SEREN, Stack, environment, is_alive, wait_for
 
 
 def seren(folder, *arguments, **variables):
     env = environment(folder, **variables)
-    return subprocess.run([*SEREN, *arguments], env=env, capture_output=True, text=True, timeout=60)
+    return subprocess.run(
+        [*SEREN, *arguments], env=env, capture_output=True, text=True, timeout=PATIENCE
+    )
 
 
 def test_stopping_leaves_no_process_and_a_restart_finds_the_same_installation(tmp_path):
@@ -19,7 +20,7 @@ def test_stopping_leaves_no_process_and_a_restart_finds_the_same_installation(tm
         children = first.pids.values()
         key = (first.data_dir / "secret-key").read_text()
         first.process.send_signal(signal.SIGINT)
-        assert first.process.wait(30) == 0
+        assert first.process.wait(PATIENCE) == 0
         assert [pid for pid in children if is_alive(pid)] == []
     with Stack(tmp_path) as second:
         assert (second.data_dir / "secret-key").read_text() == key
@@ -27,11 +28,11 @@ def test_stopping_leaves_no_process_and_a_restart_finds_the_same_installation(tm
         assert second.run(f"User.objects.get().check_password({first.password!r})")
         children = second.pids.values()
         second.process.kill()
-        wait_for(lambda: not any(map(is_alive, children)), 30)
+        wait_for(lambda: not any(map(is_alive, children)))
 
 
 def test_the_printed_password_opens_the_admin(stack):
-    with httpx.Client(base_url=stack.url, timeout=30) as browser:
+    with stack.client() as browser:
         token = browser.get("/admin/login/").cookies["csrftoken"]
         form = {"username": stack.username, "password": stack.password, "next": "/admin/"}
         assert browser.post("/admin/login/", data=form).status_code == 403

@@ -10,7 +10,7 @@ class Work:
 
     def __init__(self, stack):
         self.stack = stack
-        self.id = stack.run("Event.objects.create(name='Ada', slug=slug).pk", slug=uuid4().hex)
+        self.id = stack.run("Event.objects.create(name='Quillon', slug=slug).pk", slug=uuid4().hex)
 
     def enqueue(self, task, queue="rounds", seconds=0):
         self.stack.run(f"""
@@ -62,4 +62,4 @@ def test_a_crashing_job_fails_and_its_message_stays_out_of_the_log(stack, work):
     work.enqueue("crash")
     work.wait_until(state="failed", attempts=3)
     assert "ValueError" in stack.log
-    assert "Ada" not in stack.log
+    assert "Quillon" not in stack.log

@@ -15,6 +15,6 @@ def test_the_docs_page_works_under_the_security_policy(stack, page):
     response = page.goto(f"{stack.url}/api/v1/docs")
     assert "unsafe" not in response.headers["content-security-policy"]
     page.locator("#operations-Rounds-rate .opblock-summary-control").click()
-    expect(page.locator("#operations-Rounds-rate")).to_contain_text("keep_in_touch", timeout=30_000)
+    expect(page.locator("#operations-Rounds-rate")).to_contain_text("keep_in_touch")
     assert complaints == []
     assert all(url.startswith((stack.url, "data:")) for url in urls)

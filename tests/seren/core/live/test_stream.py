@@ -8,6 +8,7 @@ import pytest
 from seren.core.accounts.tokens import COOKIE
 from seren.core.live.hub import STREAMS_PER_ACCOUNT
 from tests.support.services import ON_SERVICES
+from tests.support.stack import PATIENCE
 
 
 class Hall:
@@ -38,7 +39,7 @@ class Hall:
     @contextmanager
     def listen(self, person=0, query="", headers=None):
         headers = headers or self.bearer(person)
-        with httpx.stream("GET", self.url + query, headers=headers, timeout=30) as response:
+        with httpx.stream("GET", self.url + query, headers=headers, timeout=PATIENCE) as response:
             assert response.headers["content-type"] == "text/event-stream"
             yield events(response)
 
@@ -98,7 +99,7 @@ def test_a_revoked_token_stops_streaming(hall):
     with hall.listen() as stream:
         hall.stack.run("AuthToken.objects.filter(user=users[0]).delete()")
         assert list(stream) == []
-    assert httpx.get(hall.url, headers=hall.bearer(0)).status_code == 401
+    assert httpx.get(hall.url, headers=hall.bearer(0), timeout=PATIENCE).status_code == 401
 
 
 @pytest.mark.skipif(ON_SERVICES, reason="Each web process counts its own, and there are two.")
@@ -113,12 +114,13 @@ def test_one_stream_too_many_ends_the_oldest(hall):
 
 
 def test_refusals_have_the_apis_shape(hall, stack):
-    answers = [
-        httpx.get(hall.url),
-        httpx.get(hall.url, headers=Hall(stack).bearer(0)),
-        httpx.get(hall.url + "?cursor=-1", headers=hall.bearer(0)),
-        httpx.post(hall.url, headers=hall.bearer(0)),
-    ]
+    with stack.client() as phone:
+        answers = [
+            phone.get(hall.url),
+            phone.get(hall.url, headers=Hall(stack).bearer(0)),
+            phone.get(hall.url + "?cursor=-1", headers=hall.bearer(0)),
+            phone.post(hall.url, headers=hall.bearer(0)),
+        ]
     assert [(each.status_code, each.json()["errors"][0]["code"]) for each in answers] == [
         (401, "not_authenticated"),
         (404, "not_joined"),

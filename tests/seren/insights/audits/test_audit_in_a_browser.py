@@ -21,7 +21,8 @@ def test_a_worker_audits_an_upload_and_the_page_follows(stack, page):
     page.get_by_label("Table", exact=True).set_input_files(file)
     page.get_by_role("button", name="Audit it").click()
 
-    expect(page.get_by_text("“town” decides “country”.")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("“town” decides “country”.")).to_be_visible()
+    page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert complaints == []
     assert Axe().run(page, "#audit").response["violations"] == []

@@ -2,7 +2,6 @@ import csv
 import re
 import uuid
 
-import httpx
 import pytest
 
 from benchmarks.crowds import make_crowd
@@ -82,7 +81,7 @@ def test_the_slow_worker_draws_the_map(stack):
         name=uuid.uuid4().hex,
     )
     page = f"/admin/core/event/{event}/insights/communities/"
-    with httpx.Client(base_url=stack.url, timeout=60) as browser:
+    with stack.client() as browser:
 
         def post(path, **fields):
             browser.get(path)

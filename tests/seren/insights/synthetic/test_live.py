@@ -1,10 +1,8 @@
 import io
 from zipfile import ZipFile
 
-import httpx
-
 from seren.rehearsal.population import read_population
-from tests.support.stack import PATIENCE, wait_for
+from tests.support.stack import wait_for
 
 
 def test_a_real_worker_makes_a_population(stack, tmp_path):
@@ -22,7 +20,7 @@ def test_a_real_worker_makes_a_population(stack, tmp_path):
         username=stack.username,
     )
     page = f"/admin/core/event/{pk}/insights/synthetic/"
-    with httpx.Client(base_url=stack.url, follow_redirects=True, timeout=PATIENCE) as browser:
+    with stack.client(follow_redirects=True) as browser:
 
         def post(url, **data):
             browser.post(url, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"], **data})
