@@ -77,7 +77,7 @@ def test_different_picks_make_identical_requests_and_different_suggestions(hall,
     assert traffic(one)[loaded:] == []
     assert sorted(traffic(one)) == sorted(traffic(other))  # Modules race each other.
     assert to_api(one) == to_api(other)
-    assert len(to_api(one)) == 3 + 3
+    assert len(to_api(one)) == 3 + 3 + 1  # The lists, the images and the stream.
 
 
 def test_the_first_tap_to_leave_the_phone_warns_and_can_be_called_off(hall, phone):

@@ -1,4 +1,4 @@
-"""What someone has chosen but not yet sent outlasts Back, a reload and a new table."""
+"""Unsent choices outlast Back and a reload, and a new table interrupts without losing them."""
 
 import pytest
 from playwright.sync_api import expect
@@ -22,11 +22,14 @@ def test_back_goes_one_step_and_leaving_loses_no_choice(venue, phone):
     phone.page.get_by_role("radio", name="Much more blur").check()
     phone.page.go_back()
     phone.sees("A little more about you")
+    phone.tap("Back")
+    phone.sees("Pin one to your card?")
 
     phone.tap("Now")
     phone.sees("Your pins are not saved yet")
     assert venue.run(PINNED) == []
     phone.page.go_back()
+    phone.tap("Next")
     expect(phone.page.get_by_label("Years")).to_have_value("7")
     expect(phone.page.get_by_text("Not answered").filter(visible=True)).to_have_count(1)
     phone.tap("Next")
@@ -45,15 +48,16 @@ def test_back_goes_one_step_and_leaving_loses_no_choice(venue, phone):
 def test_a_new_table_shows_over_a_rating_which_is_kept(venue, seated, on_its_own_page):
     def open_from_meetings():
         seated.open("meetings/").page.get_by_role("link", name="Round 1").click()
+        seated.page.wait_for_url("**/meetings/1-1/")
 
     venue.run("rounds.close(event.rounds.last())")
     if on_its_own_page:
         open_from_meetings()
     else:
         seated.tap("Rate your meeting")
-    seated.page.wait_for_load_state()
     seated.page.get_by_role("radio", name="4").check()
-    seated.tick("Keep in touch")
+    seated.tick("Did not come")
+    seated.tick("Keep in touch")  # Which takes back the other.
     seated.stops_seeing("Go to table")
     venue.seat_everyone()
 
@@ -65,5 +69,15 @@ def test_a_new_table_shows_over_a_rating_which_is_kept(venue, seated, on_its_own
     seated.tap("Save")
     seated.sees("Your answers are saved")
     [sent] = seated.sent("PUT", "/meetings/1-1/rating")
-    assert (sent.post_data_json["value"], len(sent.post_data_json["keep_in_touch"])) == (4, 1)
+    ben = venue.run("event.attendees.get(name='Ben').pk")
+    assert sent.post_data_json == {"value": 4, "keep_in_touch": [ben], "absent": []}
     assert [key for key in seated.stored() if ":rating:" in key] == []
+
+
+def test_a_new_table_shows_on_discover_and_over_an_old_chat(venue, seated):
+    venue.run("rounds.close(event.rounds.last())")
+    seated.open("discover/").sees("Your card is not listed")
+    seated.stops_seeing("Go to table")
+    venue.seat_everyone()
+    seated.sees("Go to table 1")
+    seated.open("meetings/1-1/chat/").sees("Go to table 1")

@@ -1,4 +1,4 @@
-// All that the page downloads. Every request starts here, before anything private is read, so
+// All that the page ranks and shows. It is requested here, before anything private is read, so
 // that what is fetched, in which order and when, is the same whatever the phone holds.
 
 import { Ranker } from "../../device/ranking.js";

@@ -1,6 +1,8 @@
 // The Discover page: download once, then switch between its sections without a request.
 
+import { Live } from "../js/live.js";
 import { byId, fill, onTap, settings } from "../js/page.js";
+import { callToTable } from "../js/table_call.js";
 import { sponsorsSection } from "./campaigns.js";
 import { download } from "./catalogue.js";
 import { switcher } from "./lists.js";
@@ -40,3 +42,6 @@ addEventListener("online", () => {
 });
 onTap(byId("retry"), start);
 start();
+
+const live = new Live();
+live.addEventListener("change", () => callToTable(live));
