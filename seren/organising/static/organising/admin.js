@@ -29,10 +29,10 @@ for (const name of ["pointerup", "pointercancel"]) {
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (pressing) detail.shouldSwap = false;
-  const signedOut = !detail.xhr.responseURL.includes("/poll/");
+  const signedOut = detail.xhr.responseURL.includes("/login/");
   if (signedOut || detail.xhr.status === 404) location.reload();
 });
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  document.getElementById("offline").hidden = Boolean(detail.successful);
+  document.getElementById("offline")?.toggleAttribute("hidden", Boolean(detail.successful));
   tick();
 });
