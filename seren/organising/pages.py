@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
-from django.forms import BaseForm
+from django.forms import BaseForm, IntegerField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -47,6 +47,11 @@ def show(request: HttpRequest, template: str, **context: Any) -> TemplateRespons
 
 def go_to(name: str, event: Event, *arguments: object) -> HttpResponse:
     return redirect(f"admin:event_{name}", event.pk, *arguments)
+
+
+def last_seen(request: HttpRequest) -> int:
+    """The newest row's id when the form was drawn. A like row after it shows a retry."""
+    return IntegerField().clean(request.POST.get("after", 0))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST
 
 from matching.models import Presence, Round, Seat
 from matching.presence import checked_in, set_presence
-from seren.core.events.access import members, require_open
+from seren.core.errors import Conflict
+from seren.core.events.access import lock_event, members, require_open
 from seren.core.events.cards import CARD_FIELDS, fill_profile
 from seren.core.forms import ChangesForm, posted
 from seren.core.models import Attendee, Event
 from seren.organising.fields import LanguagesField
-from seren.organising.pages import Route, go_to, paginate, refusals_shown, show
+from seren.organising.pages import Route, go_to, last_seen, paginate, refusals_shown, show
 from seren.organising.search import people_matching
 
 PAGE_SIZE = 50
@@ -67,12 +68,17 @@ def add_person(request: HttpRequest, event: Event) -> HttpResponse:
     if form.is_valid():
         with refusals_shown(request, form), transaction.atomic():
             require_open(event)
+            lock_event(event.pk)
             added = form.store()
+            since = event.attendees.filter(pk__gt=last_seen(request), user=None)
+            if since.filter(name=added.name).count() > 1:
+                raise Conflict("just_added", _("%s has just been added.") % added.name)
             if "check_in" in request.POST:
                 set_presence(added, Presence.State.HERE, by_staff=True)
             messages.success(request, _("%s is added. Their table will show here.") % added.name)
             return go_to("person", event, added.pk)
-    return show(request, "person_add", form=form)
+    newest = event.attendees.aggregate(pk=Max("pk", default=0))["pk"]
+    return show(request, "person_add", form=form, newest=newest)
 
 
 def person(request: HttpRequest, event: Event, attendee_id: int) -> HttpResponse:

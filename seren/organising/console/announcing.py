@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest
 
 from seren.chat.announcements import announce, announcements_of
@@ -10,10 +9,9 @@ from seren.chat.models import LONGEST_TEXT
 from seren.core.events.access import require_open
 from seren.core.models import Event
 from seren.organising.console.actions import button
-from seren.organising.pages import Route
+from seren.organising.pages import Route, last_seen
 
 _LATEST_SHOWN = 3
-_ID = forms.IntegerField()
 
 
 def stamp(event: Event) -> object:
@@ -29,7 +27,7 @@ def send(request: HttpRequest, event: Event) -> None:
     require_open(event)
     # A browser counts a line break as one character, and sends it as two.
     text = request.POST.get("text", "").replace("\r\n", "\n")
-    announce(event, text, after=_ID.clean(request.POST.get("after", 0)))
+    announce(event, text, after=last_seen(request))
 
 
 ROUTES: list[Route] = [("announce/", send, "announce")]

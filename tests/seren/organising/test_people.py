@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from matching.hall import current_seats
@@ -17,6 +19,19 @@ def test_someone_with_no_phone_is_added_seated_and_checked_out(visit, event):
     visit(f"people/{person.pk}/check/?q=walk", {"state": "away", "list": ""})
     assert person.pk not in ready_ids(event)
     assert "1 person" in visit("people/?only=away")
+
+
+def test_a_form_posted_twice_adds_one_person_and_a_new_form_their_namesake(visit, event):
+    def form_on(page):
+        after = re.search(r'name="after" value="(\d+)"', page)[1]
+        return {"name": "Walk  In", "mentor_capacity": 0, "check_in": "", "after": after}
+
+    form = form_on(visit("people/add/"))
+    visit("people/add/", form)
+    page = visit("people/add/", form)
+    assert ("Walk In has just been added" in page, event.attendees.count()) == (True, 1)
+    visit("people/add/", form_on(page))
+    assert event.attendees.count() == 2
 
 
 def test_editing_a_card_leaves_contact_details_alone(visit, event):
