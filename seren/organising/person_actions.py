@@ -49,7 +49,7 @@ def erase(request: HttpRequest, event: Event, attendee_id: int) -> HttpResponse:
     if "confirm" not in request.POST:
         return show(request, "person_erase", person=person)
     erasure.erase(person)
-    messages.success(request, _("Everything about them is erased."))
+    messages.success(request, _("Their data is erased."))
     return go_to("people", event)
 
 
