@@ -18,10 +18,11 @@ from recsys.models import Item, Picture
 from recsys.sponsor_reports import sponsor_report
 from seren.core.errors import Refusal
 from seren.core.events.topics import describe_tree
+from seren.core.forms import posted
 from seren.core.models import Event, Job
 from seren.organising.console.work import Work, unfinished_work
 from seren.organising.fields import LocalTimeField
-from seren.organising.pages import Route, go_to, posted, refusals_shown, show
+from seren.organising.pages import Route, go_to, refusals_shown, show
 
 
 class CampaignForm(forms.ModelForm):

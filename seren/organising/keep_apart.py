@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from matching.preferences import keep_apart, kept_apart
 from seren.core.events.access import members
+from seren.core.forms import posted
 from seren.core.models import Attendee, Event
-from seren.organising.pages import Route, go_to, paginate, posted, refusals_shown, show
+from seren.organising.pages import Route, go_to, paginate, refusals_shown, show
 from seren.organising.person_field import PersonField
 
 _PAIRS_A_PAGE = 50

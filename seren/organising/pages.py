@@ -15,7 +15,6 @@ from django.template.response import TemplateResponse
 
 from seren.core.errors import Refusal
 from seren.core.formats.files import FormatError
-from seren.core.forms import posted as posted
 from seren.core.models import Event
 
 View = Callable[..., HttpResponse]

@@ -9,8 +9,9 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from seren.core.forms import posted
 from seren.core.models import Attendee, Event, User
-from seren.organising.pages import Route, go_to, posted, refusals_shown, show
+from seren.organising.pages import Route, go_to, refusals_shown, show
 from seren.organising.people import access_person
 from seren.organising.person_field import PersonField, identify
 from seren.people import erasure, recovery, removal

@@ -15,8 +15,9 @@ from recsys.talks.track_tree import tree_from_tracks
 from seren.core.errors import NotFound
 from seren.core.formats.programmes import read_programme
 from seren.core.formats.topic_trees import write_outline
+from seren.core.forms import posted
 from seren.core.models import Event
-from seren.organising.pages import Route, go_to, paginate, posted, refusals_shown, show
+from seren.organising.pages import Route, go_to, paginate, refusals_shown, show
 from seren.organising.programme_forms import ConfirmForm, TalkForm, UploadForm
 from seren.organising.search import people_matching
 from seren.organising.topics import TreeForm

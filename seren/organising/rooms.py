@@ -13,8 +13,9 @@ from django.utils.translation import ngettext
 from matching import venue
 from matching.models import Room, Table
 from seren.core.events.access import members
+from seren.core.forms import posted
 from seren.core.models import Event
-from seren.organising.pages import Route, go_to, paginate, posted, refusals_shown, show
+from seren.organising.pages import Route, go_to, paginate, refusals_shown, show
 from seren.organising.person_field import PersonField
 
 _TABLES_A_PAGE = 50

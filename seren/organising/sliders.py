@@ -9,8 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from privacy.slider_results import slider_results
 from privacy.sliders import MAX_SLIDERS, Question, current_sliders, save_sliders
+from seren.core.forms import posted
 from seren.core.models import Event
-from seren.organising.pages import Route, go_to, posted, refusals_shown, show
+from seren.organising.pages import Route, go_to, refusals_shown, show
 
 _LARGEST = 10**9
 

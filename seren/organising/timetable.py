@@ -15,9 +15,10 @@ from django.views.decorators.http import require_POST
 from matching.models import Sitting
 from matching.timetable import cancel_sitting, save_sitting
 from seren.core.events.access import lock_event
+from seren.core.forms import posted
 from seren.core.models import Event
 from seren.organising.fields import LocalTimeField
-from seren.organising.pages import Route, View, go_to, posted, refusals_shown, show
+from seren.organising.pages import Route, View, go_to, refusals_shown, show
 
 
 class SittingForm(forms.ModelForm):

@@ -8,10 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from privacy.audit.auditing import MOST_COLUMNS
 from seren.core.formats.files import MAX_BYTES
+from seren.core.forms import posted
 from seren.core.models import Event
 from seren.insights.audits.files import TASK, forget_audit, latest_audit, start_audit
 from seren.organising.console.work import unfinished_work
-from seren.organising.pages import Route, go_to, posted, refusals_shown
+from seren.organising.pages import Route, go_to, refusals_shown
 
 
 class TableForm(forms.Form):

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from privacy.exports import Figure, aggregate_download
 from recsys.head_starts import HEAD_START
 from seren.core.formats.files import MAX_BYTES
+from seren.core.forms import posted
 from seren.core.models import Event
 from seren.insights.audits.exports import synthetic_download
 from seren.insights.synthesis import limits
@@ -24,7 +25,7 @@ from seren.insights.synthetic.pretraining import pretrain_from_file
 from seren.insights.synthetic.released_crowd import last_release, released_crowd
 from seren.insights.synthetic.uploads import MAKE_TABLE, cancel_table, delete_table, request_table
 from seren.organising.console.work import unfinished_work
-from seren.organising.pages import Route, go_to, posted, refusals_shown
+from seren.organising.pages import Route, go_to, refusals_shown
 
 PAGES = {
     "synthetic": _("From this event"),
