@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from django.db import connections
+from hypothesis.internal.conjecture import providers
 from playwright.sync_api import expect
 
 from tests.support import chance, services
@@ -11,6 +12,9 @@ from tests.support.stack import PATIENCE_MS
 # Playwright keeps an event loop running in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 expect.set_options(timeout=PATIENCE_MS)
+# Even with `derandomize`, Hypothesis draws on the literals of whichever of our modules are loaded,
+# so its examples would depend on the tests that ran before. No setting turns that off.
+providers.is_local_module_file = lambda path: False
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "locale": "en-GB"}
 QUIET_BROWSER = [

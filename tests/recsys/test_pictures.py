@@ -59,6 +59,7 @@ def test_a_refusal_names_its_cause(upload, cause):
         as_small_webp(upload)
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.sampled_from(["PNG", "JPEG", "WEBP", "GIF"]), st.floats(0, 1), st.binary(max_size=4))
 def test_a_damaged_file_is_read_or_refused(kind, where, noise):
