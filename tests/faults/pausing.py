@@ -1,6 +1,7 @@
 """A job waits in the middle of its work while the data folder holds a file named as its task."""
 
 import time
+from pathlib import Path
 
 from django.apps import AppConfig
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.conf import settings
 
 class Pausing(AppConfig):
     name = "tests.faults"
+    path = str(Path(__file__).parent)
 
     def ready(self):
         from seren.core.jobs.running import Claim

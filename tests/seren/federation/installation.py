@@ -74,6 +74,7 @@ if __name__ == "__main__":
         helper(*sys.argv[2:])
     else:
         sys.addaudithook(watch)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         signal.signal(signal.SIGUSR1, let_pune_fall_silent)
         from seren.cli import main
 

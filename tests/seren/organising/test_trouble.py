@@ -67,12 +67,12 @@ def test_another_events_complaint_is_out_of_reach(client, visit, event):
 
 
 def test_removing_reinstating_and_erasing(visit, event):
-    path = f"people/{make_attendee(event, name='Ada').pk}/"
+    path = f"people/{make_attendee(event, name='Quillon').pk}/"
     assert "Reinstate" in visit(f"{path}remove/", {})
-    assert "Ada" not in visit("people/")
-    assert "Ada" in visit("people/?only=removed")
+    assert "Quillon" not in visit("people/")
+    assert "Quillon" in visit("people/?only=removed")
     visit(f"{path}reinstate/", {})
-    assert "Erase Ada?" in visit(f"{path}erase/", {})
+    assert "Erase Quillon?" in visit(f"{path}erase/", {})
     assert members(event).count() == 1
     visit(f"{path}erase/", {"confirm": ""})
     assert not event.attendees.exists()
