@@ -92,6 +92,7 @@ def test_a_message_is_spoken_once_without_a_fetch_and_focus_stays(venue, seated)
     )
     expect(spoken).to_have_attribute("aria-live", "polite")
     box.fill("Half a thou")
+    seated.page.wait_for_load_state("networkidle")  # The tab's icon is fetched a little late.
     seated.requests.clear()
     venue.run(SAY, name="Ben", text="Hello")
     seated.sees("Hello")

@@ -9,8 +9,8 @@ from tests.support.discover import (
     is_on,
     press,
     reopen,
+    take_traffic,
     titles,
-    traffic,
 )
 
 pytestmark = pytest.mark.in_the_browser
@@ -47,9 +47,9 @@ def test_different_picks_make_identical_requests_and_different_suggestions(hall,
     reopen(other)
     go(other, "Sponsors", "Hide all sponsors", "People")
     for phone in (one, other):
-        phone.requests.clear()
+        take_traffic(phone)
         reopen(phone)
-    loaded = len(traffic(one))
+    ours, theirs = take_traffic(one), take_traffic(other)
 
     assert (titles(one)[0], titles(other)[0]) == ("Amara Okafor", "Zoë Weber")
     expect(cards(one).first).to_contain_text("Because you picked Web testing")
@@ -71,18 +71,18 @@ def test_different_picks_make_identical_requests_and_different_suggestions(hall,
         go(phone, "Map")
         phone.sees(f"you are closest to {topic}")
 
-    def to_api(phone):
-        return [each for each in traffic(phone) if "/api/" in each[1]]
+    def catalogue(sent):
+        return [each for each in sent if "/api/" in each[1] and "/stream" not in each[1]]
 
-    assert traffic(one)[loaded:] == []
-    assert sorted(traffic(one)) == sorted(traffic(other))  # Modules race each other.
-    assert to_api(one) == to_api(other)
-    assert len(to_api(one)) == 3 + 3 + 1  # The lists, the images and the stream.
+    assert take_traffic(one) == take_traffic(other) == []
+    assert sorted(ours) == sorted(theirs)  # Modules race each other, and the stream the images.
+    assert catalogue(ours) == catalogue(theirs)
+    assert len(catalogue(ours)) == 3 + 3
 
 
 def test_the_first_tap_to_leave_the_phone_warns_and_can_be_called_off(hall, phone):
     arrive(phone, "Mei", ["Web testing"])
-    phone.requests.clear()
+    take_traffic(phone)
     press(phone, "Amara Okafor", "I’d like")
     phone.sees("nearly always gives one pick away")
     go(phone, "Not now", "Talks")
@@ -91,7 +91,7 @@ def test_the_first_tap_to_leave_the_phone_warns_and_can_be_called_off(hall, phon
     go(phone, "Sponsors")
     press(phone, "Browser farm", "Open")
     phone.tap("Not now")
-    assert traffic(phone) == []
+    assert take_traffic(phone) == []
     assert len(phone.context.pages) == 1
 
     go(phone, "People")
@@ -163,7 +163,7 @@ def test_hiding_lasts_until_undone_and_signing_out_forgets_it(hall, phone):
     assert len(remembered()) == 1
     phone.open("me/devices/").tap("Sign out")
     phone.sees("You are signed out")
-    phone.page.wait_for_load_state("networkidle")
+    phone.page.wait_for_load_state()
     assert remembered() == []
 
 

@@ -5,7 +5,16 @@ import icalendar
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.discover import arrive, card, cards, fill_hall, press, reopen, titles, traffic
+from tests.support.discover import (
+    arrive,
+    card,
+    cards,
+    fill_hall,
+    press,
+    reopen,
+    take_traffic,
+    titles,
+)
 from tests.support.phone import Venue
 
 pytestmark = pytest.mark.in_the_browser
@@ -34,7 +43,7 @@ def export(phone):
 def test_an_agenda_marks_clashes_in_the_events_zone_and_sends_nothing(venue, new_phone):
     phone = new_phone(timezone_id="America/Los_Angeles")
     arrive(phone, "Mei")
-    phone.requests.clear()
+    take_traffic(phone)
     phone.tap("Talks")
     phone.tap("Programme")
     expect(phone.page.get_by_role("heading", level=2).last).to_contain_text("Sunday")
@@ -49,7 +58,7 @@ def test_an_agenda_marks_clashes_in_the_events_zone_and_sends_nothing(venue, new
     press(phone, "Sandboxes", "Add to agenda")
     phone.sees("Clashes with “Flaky tests”")
     assert list(export(phone)) == ["Flaky tests", "Sandboxes"]
-    assert traffic(phone) == []
+    assert take_traffic(phone) == []
 
 
 def test_a_moved_talk_keeps_its_uid_and_any_title_survives_the_file(venue, phone):

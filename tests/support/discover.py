@@ -45,19 +45,25 @@ def fill_hall(venue):
 
 
 def arrive(phone, name, picks=(), **card):
-    """Join, pick without reporting, and open Discover. `phone.requests` starts from there."""
+    """Join, pick without reporting, and open Discover."""
     code = phone.join(name, **card)
     if picks:
         phone.pick(picks)
-    phone.page.wait_for_load_state("networkidle")
-    phone.requests.clear()
     reopen(phone)
     return code
 
 
 def reopen(phone):
-    phone.open("discover/").page.get_by_role("group", name="Sections").wait_for()
+    with phone.page.expect_request(re.compile("/stream")):
+        phone.open("discover/").page.get_by_role("group", name="Sections").wait_for()
+
+
+def take_traffic(phone):
+    """All that was sent since the last call. The browser asks for the tab's icon a little late."""
     phone.page.wait_for_load_state("networkidle")
+    sent = [request for request in phone.requests if request.url.startswith("http")]
+    phone.requests.clear()
+    return [(request.method, request.url, request.post_data) for request in sent]
 
 
 def cards(phone):
@@ -78,8 +84,3 @@ def press(phone, title, button):
 
 def is_on(phone, title, button):
     return card(phone, title).get_by_role("button", name=button, pressed=True)
-
-
-def traffic(phone):
-    sent = [request for request in phone.requests if request.url.startswith("http")]
-    return [(request.method, request.url, request.post_data) for request in sent]
