@@ -92,9 +92,12 @@ class Hall(Venue):
         wait_for(lambda: list(wanted.values()) in self.jobs(task, *wanted))
 
     def kill_workers(self):
-        """And skip the wait for their leases. Short ones would lapse on a busy machine too."""
         killed = self.stack.signal("rounds", signal.SIGKILL)
         wait_for(lambda: not any(map(is_alive, killed)))
+        self.skip_the_lease()
+
+    def skip_the_lease(self):
+        """Instead of waiting for it to lapse. A short one would lapse on a busy machine too."""
         self.run(
             """
             from datetime import timedelta

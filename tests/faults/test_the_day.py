@@ -125,6 +125,7 @@ def test_postgresql_crashes_during_writes_and_seating(stack, hall):
                     impatient(hall).state()
             finally:
                 stack.postgres.start()
+    hall.skip_the_lease()
     hall.publish()
     hall.wait_for_tables(2)
     stack.postgres.restart()  # In good order this time, and under idle connections.
