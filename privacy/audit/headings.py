@@ -4,7 +4,7 @@ Headings are kept and shared, so a person's answers must not be taken for them.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,6 +16,7 @@ _ADDRESS = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
 _YEAR = re.compile(r"(19|20)\d\d")
 _NUMBER = re.compile(r"[-+$€£ ]*[.,]?\d[\d.,]*[$€£% ]*")
 _DIGITS = re.compile(r"\d+")
+_COUNTER = re.compile(r"(?P<stem>\D*)(?P<number>\d{1,9})|[a-z]")
 _ENOUGH_TO_KNOW_THE_ANSWERS = 20
 
 
@@ -49,10 +50,18 @@ def check_header(header: Row, rows: Sequence[Sequence[str]]) -> None:
 
 
 def _counting(headings: list[str]) -> list[str]:
-    """Headings such as 1, 2, 3 for numbered questions."""
-    numbers = [heading for heading in headings if re.fullmatch(r"\d{1,9}", heading)]
-    steps = {int(after) - int(before) for before, after in pairwise(numbers)}
-    return numbers if len(numbers) > 2 and len(steps) == 1 and min(steps) > 0 else []
+    """Headings that count up in even steps, such as 1, 2, 3 or Q1, Q2, Q3 or A, B, C."""
+    series: dict[str | None, list[tuple[int, str]]] = defaultdict(list)
+    for heading in map(str.casefold, headings):
+        if match := _COUNTER.fullmatch(heading):
+            place = int(match["number"]) if match["number"] else ord(heading)
+            series[match["stem"]].append((place, heading))
+    counting = []
+    for members in series.values():
+        steps = {after - before for (before, _), (after, _) in pairwise(members)}
+        if len(members) > 2 and len(steps) == 1 and min(steps) > 0:
+            counting += [heading for _, heading in members]
+    return counting
 
 
 def _is_like(heading: str, values: Counter[str]) -> bool:

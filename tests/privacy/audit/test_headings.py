@@ -37,6 +37,8 @@ def test_a_first_person_is_not_taken_for_the_header(rows, column):
         "town,2023,2024 / Oslo,1500,2024 / Rome,12,3100 / Bern,2500,7",
         "2023,2024 / 15,20 / 12,31",
         "name,1,2,3 / Ada,1,2,3 / Ben,2,5,3",
+        "A,B,C / a,b,c / b,a,c / c,b,a",
+        "name,Q1,Q2,Q3 / Ada,Q2,Q1,Q4 / Ben,Q3,Q3,Q1",
         "name,01.03.2030,02.03.2030 / Ada,1,0 / Ben,0.5,1",
         "name,Vegan,Halal / Ada,Vegan, / Ben,,Halal / Cy,Vegan,",
         "company,age / Acme,30 / company,41",
