@@ -1,7 +1,7 @@
 """The life of a round: started, drafted by a worker, published, closed."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -78,9 +78,12 @@ def publish(round_: Round) -> None:
 
 
 @transaction.atomic
-def extend(round_: Round, minutes: int) -> None:
+def extend(round_: Round, minutes: int, seen_end: datetime | None = None) -> None:
+    """`seen_end` is the end that the organiser was shown, so that a retry adds nothing."""
     if lock_round(round_).state != State.PUBLISHED or round_.ends_at is None:
         raise Conflict("not_running", _("Only the current round can be extended."))
+    if seen_end and seen_end != round_.ends_at:
+        raise Conflict("extended", _("Time has already been added. Press again to add more."))
     round_.ends_at = max(round_.ends_at, timezone.now()) + timedelta(minutes=minutes)
     round_.revision += 1
     round_.save(update_fields=["ends_at", "revision"])

@@ -18,6 +18,7 @@ from seren.organising.console.upcoming import StartForm
 from seren.organising.pages import Route, View, go_to, refusals_shown
 
 _EXTRA_MINUTES = forms.IntegerField(min_value=1, max_value=60)
+_SEEN_END = forms.DateTimeField(required=False)
 
 
 def button(act: Callable[..., None]) -> View:
@@ -53,7 +54,8 @@ def discard(request: HttpRequest, event: Event, round_id: int) -> None:
 
 @button
 def extend(request: HttpRequest, event: Event, round_id: int) -> None:
-    rounds.extend(_round(event, round_id), _EXTRA_MINUTES.clean(request.POST.get("minutes")))
+    minutes = _EXTRA_MINUTES.clean(request.POST.get("minutes"))
+    rounds.extend(_round(event, round_id), minutes, _SEEN_END.clean(request.POST.get("ends_at")))
 
 
 @button

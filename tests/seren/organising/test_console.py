@@ -54,6 +54,22 @@ def test_a_round_from_start_to_the_end_of_the_sitting(visit, event):
     assert ready_ids(event) == set()
 
 
+def test_a_retry_adds_no_time_but_a_second_press_does(visit, event):
+    def add_five(page):
+        form = dict(re.findall(r'name="(ends_at)" value="([^"]+)"', page))
+        return visit(f"rounds/{round_.pk}/extend/", {**form, "minutes": 5})
+
+    make_attendees(event, 4)
+    round_ = run_round(event)
+    first_page = visit("console/")
+    add_five(first_page)
+    after_retry = add_five(first_page)
+    assert event.rounds.get().ends_at - round_.ends_at == timedelta(minutes=5)
+    assert "Time has already been added" in after_retry
+    add_five(after_retry)
+    assert event.rounds.get().ends_at - round_.ends_at == timedelta(minutes=10)
+
+
 def test_a_bad_table_size_is_refused(visit, event):
     assert "Table size: Ensure" in visit("rounds/start/", {**SETTINGS, "table_size": 11})
     assert not event.rounds.exists()
