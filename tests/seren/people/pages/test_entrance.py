@@ -31,6 +31,17 @@ def test_joining_shows_a_code_that_signs_in_another_browser(client, event):
     assert "Hello, Ada L" in Client().post(SIGN_IN, {"code": typed}, follow=True).text
 
 
+def test_opening_an_invitation_again_leads_to_the_event(client, event):
+    event.access = "roster"
+    event.save()
+    code = issue_code(Code.Kind.INVITATION, attendee=event.attendees.create(name="Ada"))
+    way_in = f'href="{JOIN}">Continue as Ada<'
+    assert way_in not in client.get(SIGN_IN).text
+    client.post(SIGN_IN, {"code": code})
+    assert way_in in client.get(SIGN_IN).text
+    assert way_in in client.post(SIGN_IN, {"code": code}).text
+
+
 @pytest.mark.parametrize("https", [False, True])
 def test_the_cookie_is_hidden_from_scripts_and_no_session_is_made(client, event, settings, https):
     settings.IS_HTTPS = https
