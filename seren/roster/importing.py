@@ -53,7 +53,8 @@ def plan_import(event: Event, roster: Roster) -> Plan:
             reason = _("Kept without an address, as someone in the event already has it.")
             plan.altered.append(Remark(person.line, person.name, reason))
     plan.skipped.sort()
-    plan.altered.sort()
+    left_out = erased - found.keys()
+    plan.altered[:] = sorted(remark for remark in plan.altered if remark.line not in left_out)
     return plan
 
 

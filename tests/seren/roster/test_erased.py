@@ -34,6 +34,7 @@ def test_a_later_import_brings_back_neither_them_nor_their_address(event, rows):
     plan = import_text(event, HEADER + rows + "Cy,cy@x.org,\n")
     assert stored(event) == [("Rui", ""), ("Cy", "cy@x.org")]
     assert ["erased" in remark.reason for remark in plan.skipped] == [True, True]
+    assert {remark.line for remark in plan.skipped}.isdisjoint(each.line for each in plan.altered)
 
 
 def test_someone_who_joined_by_the_link_is_known_by_their_address(event):
