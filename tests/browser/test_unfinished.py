@@ -44,6 +44,18 @@ def test_back_goes_one_step_and_leaving_loses_no_choice(venue, phone):
     phone.sees("1 of 8 picked")
 
 
+def test_forward_does_not_pass_unanswered_questions(venue, phone):
+    venue.run(SLIDERS)
+    phone.join("Ada")
+    phone.pick(["Web basics"])
+    phone.tick("Skip these questions")
+    phone.tap("Next")
+    phone.page.go_back()
+    phone.page.get_by_label("Skip these questions").uncheck()
+    phone.page.evaluate("history.forward()")
+    phone.sees("Set every slider")
+
+
 @pytest.mark.parametrize("on_its_own_page", [False, True])
 def test_a_new_table_shows_over_a_rating_which_is_kept(venue, seated, on_its_own_page):
     def open_from_meetings():

@@ -32,7 +32,8 @@ function advanceTo(step) {
 
 function followHistory() {
   const step = steps.find(({ dataset }) => dataset.step === history.state) ?? steps[0];
-  if (step === reportStep) history.back(); // Its parcel may no longer fit the choices.
+  // The report's parcel may no longer fit the choices, and Forward is no way past the questions.
+  if (step === reportStep || (step === blurStep && askForMissing())) history.back();
   else showStep(step);
 }
 
