@@ -56,6 +56,22 @@ def test_forward_does_not_pass_unanswered_questions(venue, phone):
     phone.sees("Set every slider")
 
 
+def test_a_pin_taken_back_while_its_report_waits_is_not_sent(venue, phone):
+    phone.join("Ada")
+    phone.pick(["Web basics", "Data testing"], pins=["Web basics", "Data testing"])
+    phone.tap("Show my report")
+    phone.sees("Ready to send")
+    phone.go_offline()
+    phone.tap("Send")
+    phone.sees("Not sent yet")
+    phone.page.evaluate("history.go(-2)")
+    phone.sees("Pin one to your card?")
+    phone.page.get_by_role("checkbox", name="Data testing").uncheck()
+    phone.go_online()
+    phone.page.wait_for_url(phone.url)
+    assert venue.run(PINNED) == ["Web basics"]
+
+
 @pytest.mark.parametrize("on_its_own_page", [False, True])
 def test_a_new_table_shows_over_a_rating_which_is_kept(venue, seated, on_its_own_page):
     def open_from_meetings():

@@ -43,6 +43,9 @@ function keepChoices() {
   keep("options", options.filter(({ checked }) => checked).map(({ value }) => value));
   if (String(pins()) === String(cardPins)) drop("pins");
   else keep("pins", pins());
+  // A pin that is taken back stays private, even if a parcel with it is waiting for a connection.
+  const waiting = approved();
+  if (waiting) approve({ ...waiting, pins: waiting.pins.filter((pin) => pins().includes(pin)) });
 }
 
 async function prepare({ kind, epsilon, another }) {
@@ -79,8 +82,12 @@ function showParcel() {
   advanceTo(reportStep);
 }
 
-async function send() {
+function send() {
   approve(parcel);
+  return sendApproved();
+}
+
+async function sendApproved() {
   try {
     await deliver();
     location.replace(settings.home);
@@ -91,9 +98,7 @@ async function send() {
 }
 
 function resend() {
-  if (!approved()) return;
-  parcel = approved();
-  send().catch((error) => error.isFinal && showProblem(error.message));
+  if (approved()) sendApproved().catch((error) => error.isFinal && showProblem(error.message));
 }
 
 function start() {
