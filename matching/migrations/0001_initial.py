@@ -58,7 +58,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('table', models.PositiveIntegerField(null=True)),
-                ('reason', models.CharField(blank=True, choices=[('nobody_else', 'Nobody else was free'), ('no_chair', 'Every chair was taken'), ('no_shared_language', 'No table shared a language'), ('no_step_free_seat', 'No step-free seat was free'), ('other_rules', 'No table fitted the seating rules'), ('moving', 'Finding another table'), ('too_late', 'The round ended before a table was found'), ('left', 'Left the round'), ('skipped', 'Chose to skip this round')], max_length=20)),
+                ('reason', models.CharField(blank=True, choices=[('nobody_else', 'Nobody else was free'), ('no_chair', 'Every table was full'), ('no_shared_language', 'No table shared a language'), ('no_step_free_seat', 'No step-free seat was free'), ('other_rules', 'No table fitted the seating rules'), ('moving', 'Finding another table'), ('too_late', 'The round ended before a table was found'), ('left', 'Left the round'), ('skipped', 'Chose to skip this round')], max_length=20)),
                 ('moved_at', models.DateTimeField(help_text='Set if this came after publishing.', null=True)),
                 ('left_table', models.PositiveIntegerField(help_text='The last one they got up from.', null=True)),
                 ('absent', models.BooleanField(default=False)),

@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                 ('text', models.CharField(blank=True, max_length=1000)),
                 ('sent_at', models.DateTimeField(auto_now_add=True)),
                 ('handled_at', models.DateTimeField(null=True)),
-                ('about', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.attendee')),
+                ('about', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='core.attendee')),
                 ('author', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.attendee')),
                 ('event', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='complaints', to='core.event')),
                 ('message', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='chat.message')),
