@@ -115,7 +115,7 @@ class Seat(models.Model):
 
     class Reason(models.TextChoices):
         NOBODY_ELSE = "nobody_else", _("Nobody else was free")
-        NO_CHAIR = "no_chair", _("Every chair was taken")
+        NO_CHAIR = "no_chair", _("Every table was full")
         NO_SHARED_LANGUAGE = "no_shared_language", _("No table shared a language")
         NO_STEP_FREE_SEAT = "no_step_free_seat", _("No step-free seat was free")
         OTHER_RULES = "other_rules", _("No table fitted the seating rules")
