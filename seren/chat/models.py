@@ -34,7 +34,8 @@ class Announcement(models.Model):
 class Complaint(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="complaints")
     author = models.ForeignKey(Attendee, models.CASCADE, related_name="+")
-    about = models.ForeignKey(Attendee, models.CASCADE, related_name="+")
+    # The words are the author's, so whoever they are about cannot erase them.
+    about = models.ForeignKey(Attendee, models.SET_NULL, null=True, related_name="+")
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+")
     text = models.CharField(max_length=LONGEST_TEXT, blank=True)
     sent_at = models.DateTimeField(auto_now_add=True)

@@ -13,7 +13,7 @@ from seren.core.errors import Refusal
 from seren.core.events.access import members
 from seren.core.events.joining import sign_in
 from seren.core.models import Event
-from seren.people.erasure import enforce_retention
+from seren.people.erasure import enforce_retention, erase
 from tests.support.factories import make_attendee, make_event, run_round, seat_of
 
 HOSTILE = '"><img src=x onerror=alert(1)>'
@@ -55,6 +55,17 @@ def test_a_complaint_shows_only_the_flagged_message_until_it_is_handled(visit, e
     assert "Keep these two apart" not in visit(f"{path}keep-apart/", {})
     assert "Remove from the event" not in visit(f"{path}remove/", {})
     assert (kept_apart(event.pk).count(), members(event).get()) == (1, complaint.author)
+    assert "Not okay" not in visit(f"{path}handled/", {})
+
+
+def test_nobody_escapes_a_complaint_by_erasing_their_data(visit, event):
+    complaint = complaint_at(event)
+    erase(complaint.about)
+    page, path = visit("console/"), f"complaints/{complaint.pk}/"
+    assert all(text in page for text in ("1 complaint needs you", "since been erased", "Not okay"))
+    assert not any(text in page for text in ("onerror", "Remove from the event", "these two apart"))
+    for stale_button in ("remove/", "keep-apart/"):
+        assert "no longer here" in visit(path + stale_button, {})
     assert "Not okay" not in visit(f"{path}handled/", {})
 
 
