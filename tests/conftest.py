@@ -17,7 +17,17 @@ expect.set_options(timeout=PATIENCE_MS)
 providers.is_local_module_file = lambda path: False
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "locale": "en-GB"}
+UNWANTED_FEATURES = [
+    # The address bar's two popups cost each new phone three times what its own page does.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
+    # This list replaces Playwright's own. These of it change how pages load, or call out.
+    *("AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades"),
+    *("PaintHolding", "ThirdPartyStoragePartitioning", "AimEnabled", "LensOverlay", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+]
 QUIET_BROWSER = [
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
