@@ -12,8 +12,6 @@ import numpy as np
 from benchmarks.federation import owners
 from benchmarks.federation.command import DATA, MUSIC, SEEDS
 from recsys.clicks.data import Arrays, Clicks
-from recsys.clicks.dlrm import predict
-from recsys.clicks.scores import beats_base_rate, score
 from seren.federation.strategies.clicks import ClickLearner, click_plan
 from seren.federation.strategies.simulation import federate
 
@@ -44,18 +42,14 @@ def _verdicts(clicks: Clicks, offers: dict[str, Arrays]) -> dict[str, bool]:
     """As the worker does it: the lower held-out loss wins, and must then beat the base rate."""
     from recsys.click_history import Tree  # These need Django to be set up.
     from recsys.click_models import ClickModel
-    from recsys.click_training import learn_model, levelled
+    from recsys.click_training import assess, learn_model, levelled
 
     (training, held_out), tree = clicks.split(), Tree([], [], [])
 
-    def judge(model: ClickModel) -> tuple[float, bool]:
-        chances = predict(model.weights, model.view_of(held_out))
-        return score(chances, held_out.clicked).log_loss, beats_base_rate(chances, held_out)
-
     with patch("secrets.randbits", return_value=0):
-        own = judge(learn_model(tree, training, held_out, lambda _share: None))
+        own = assess(learn_model(tree, training, held_out, lambda _share: None), held_out)
     return {"alone": own[1]} | {
-        name: min(own, judge(levelled(ClickModel(weights, tree, None), training)))[1]
+        name: min(own, assess(levelled(ClickModel(weights, tree, None), training), held_out))[1]
         for name, weights in offers.items()
     }
 

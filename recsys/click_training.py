@@ -44,9 +44,7 @@ def retrain(event_id: int, claim: Claim) -> None:
         return (training, held_out) if other == tree else cast.clicks(other, views).split()
 
     def judge(model: ClickModel) -> tuple[float, bool]:
-        rows = split_for(model.tree)[1]
-        chances = predict(model.weights, model.view_of(rows))
-        return score(chances, rows.clicked).log_loss, beats_base_rate(chances, rows)
+        return assess(model, split_for(model.tree)[1])
 
     candidates = []
     if last is None or last.step != step:
@@ -97,6 +95,12 @@ def learn_model(
         progress=progress,
     )
     return levelled(ClickModel(share_appeal(weights, visible), tree, veil), training)
+
+
+def assess(model: ClickModel, held_out: Clicks) -> tuple[float, bool]:
+    """Its log loss, and whether it beats the base rate."""
+    chances = predict(model.weights, model.view_of(held_out))
+    return score(chances, held_out.clicked).log_loss, beats_base_rate(chances, held_out)
 
 
 def levelled(model: ClickModel, training: Clicks) -> ClickModel:
