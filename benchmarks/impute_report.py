@@ -1,7 +1,6 @@
 """Imputation beside tensorly's masked PARAFAC, scored on hidden cells; prints Markdown tables."""
 
 import argparse
-import csv
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ import tensorly
 from tensorly.decomposition import parafac as tensorly_parafac
 from threadpoolctl import threadpool_limits
 
+from benchmarks.csv_rows import read_rows
 from benchmarks.impute import read_tensor
 from seren.insights.communities import parafac
 from seren.insights.communities.parafac_biases import fit_biases
@@ -129,8 +129,7 @@ def speed(truth: np.ndarray) -> Iterator[Row]:
 
 
 def real_ratings(path: Path) -> Known:
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_rows(path)
     cells = np.array([[int(row[key]) for key in ("person", "partner", "round")] for row in rows])
     return Known(cells, np.array([float(row["rating"]) for row in rows]), tuple(cells.max(0) + 1))
 

@@ -13,6 +13,7 @@ from typing import Any, Self
 from rich.console import Console
 from rich.progress import Progress
 
+from benchmarks.csv_rows import read_rows
 from privacy.device.ranking import Ranker
 from recsys.hyperbolic.data import Catalogue, Likes, Space
 from recsys.hyperbolic.layout import describe_space
@@ -60,8 +61,7 @@ class Population:
 
 
 def read_columns(path: Path, *columns: str) -> list[list[str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return [[row[column] for column in columns] for row in csv.DictReader(file)]
+    return [[row[column] for column in columns] for row in read_rows(path)]
 
 
 def read_pairs(path: Path, column: str, people: list[str], things: list[str]) -> list[list[int]]:

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.csv_rows import read_rows
 from matching.engine.problem import Problem
 from matching.engine.solver import solve
 
@@ -49,9 +50,9 @@ def _rehearse(population: Path, *flags: str) -> Result:
         files = f"--population={population}", f"--out={groups}"
         printed = _python(REPOSITORY / "manage.py", "rehearse", *files, *flags)
         scores = [json.loads(line) for line in _python(YARDSTICK, population, groups).splitlines()]
-        people = {row["person"]: i for i, row in enumerate(_rows(population / "people.csv"))}
+        people = {row["person"]: i for i, row in enumerate(read_rows(population / "people.csv"))}
         tables = defaultdict(list)
-        for row in _rows(groups):
+        for row in read_rows(groups):
             tables[row["round"], row["table"]].append(people[row["person"]])
     return Result(
         gains=[score["gain"] for score in scores],
@@ -79,7 +80,7 @@ def draw_meetup(population: Path, folder: Path, people: int, rounds: int, seed: 
     with (meetup / "people.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, ["person", "topics"])
         writer.writeheader()
-        writer.writerows(Random(seed).sample(_rows(population / "people.csv"), people))
+        writer.writerows(Random(seed).sample(read_rows(population / "people.csv"), people))
 
     scores, met, ceilings = affinities(meetup), np.zeros((0, 2), int), []
     capacities = np.full(people // TABLE_SIZE, TABLE_SIZE)
@@ -102,8 +103,3 @@ def draw_meetup(population: Path, folder: Path, people: int, rounds: int, seed: 
 def _python(*arguments: object) -> str:
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))

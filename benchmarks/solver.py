@@ -1,7 +1,6 @@
 """Measure the solver against each of its targets, beside its peers; prints a Markdown table."""
 
 import argparse
-import csv
 import json
 import resource
 import sys
@@ -14,6 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 import rustworkx
 
+from benchmarks.csv_rows import read_rows
 from benchmarks.grouping import group, read_scores, total
 from matching.engine.problem import NO_SEAT, Array, Plan, Problem
 from matching.engine.solver import algorithm_one, plan_ahead, repair, solve, warm_up
@@ -38,11 +38,6 @@ class Row:
 def timed(function: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
     began = time.perf_counter()
     return function(*arguments), time.perf_counter() - began
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def population(name: str) -> Array:

@@ -1,6 +1,5 @@
 """Public data as the clicks of several owners."""
 
-import csv
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
+from benchmarks.csv_rows import read_rows
 from benchmarks.recommend import Population, read_pairs
 from recsys.clicks.data import NOTHING, Clicks, Features, Field, stable_hash
 from recsys.clicks.encoding import Campaign, Person, encode
@@ -107,7 +107,7 @@ def events(folder: Path, seed: int, sizes: tuple[int, ...]) -> list[Owner]:
 
 def meetings(folder: Path, seed: int) -> list[Owner]:
     """Whether a person would keep in touch with a partner. Each event is an owner."""
-    people, answers = _read(folder / "people.csv"), _read(folder / "ratings.csv")
+    people, answers = read_rows(folder / "people.csv"), read_rows(folder / "ratings.csv")
     row_of = {person["person"]: row for row, person in enumerate(people)}
     who, whom = (np.array([row_of[a[side]] for a in answers]) for side in ("person", "partner"))
     names = [name for name in people[0] if name not in ("person", "event", "field")]
@@ -132,7 +132,7 @@ def meetings(folder: Path, seed: int) -> list[Owner]:
 
 def criteo(path: Path, seed: int, variant: str) -> list[Owner]:
     """Two owners, with the earlier and the later half. Rows that are alike count as one person."""
-    rows, rng = _read(path), np.random.default_rng(seed)
+    rows, rng = read_rows(path), np.random.default_rng(seed)
     counts, hashed = (
         [name for name in rows[0] if name[1:].isdigit() and name[0] == k] for k in "IC"
     )
@@ -177,8 +177,3 @@ def _marked(lists: list[list[int]], size: int) -> np.ndarray:
     for row, indices in zip(marks, lists, strict=True):
         row[indices] = True
     return marks
-
-
-def _read(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
